@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test setup browser
+
+demo: .venv/demo.installed
+	$(BIN)/topoi demo --out demo
+
+test: setup browser
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q
+
+setup: .venv/dev.installed
+
+# The report's tests use the Chromium or Chrome on PATH, or else Playwright's own build.
+browser: setup
+	@command -v chromium || command -v chromium-browser || command -v google-chrome \
+	  || { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
+	  || $(BIN)/playwright install chromium
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/demo.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) ".[demo]"
+	@touch $@
+
+.venv/dev.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) ".[all,bench,dev]"
+	@touch $@

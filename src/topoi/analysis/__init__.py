@@ -1,0 +1,1 @@
+"""What jobs share over a coding."""

@@ -1,0 +1,1 @@
+"""The command line: takes arguments, calls one function, shows the result."""

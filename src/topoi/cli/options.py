@@ -1,0 +1,33 @@
+"""Options that mean the same in every command."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+Data = Annotated[str, Argument(metavar="DATA", help="A CSV, TSV, xlsx, JSON, JSON Lines or Parquet file.")]
+Text = Annotated[str | None, Option(metavar="COL", help="The column of texts, if it is not obvious.")]
+Label = Annotated[str | None, Option(metavar="COL", help="The column of labels, if it is not obvious.")]
+Valid = Annotated[str | None, Option(metavar="FILE", help="Rows whose labels you trust, to judge the others by.")]
+Test = Annotated[str | None, Option(metavar="FILE", help="Rows used for nothing but scoring.")]
+Group = Annotated[
+    str | None, Option(metavar="COL", help="Author, thread or the like, if rows that share one are alike.")
+]
+Duplicates = Annotated[
+    str, Option(metavar="RULE", help="Which label a text with several gets: majority, first or last.")
+]
+Knowledge = Annotated[
+    str, Option(metavar="GRAPH", help="builtin, atomic (downloaded once), or the path of a graph of events.")
+]
+MinFit = Annotated[
+    float | None,
+    Option(metavar="COSINE", help="The least similarity at which an event fits; 0.35 for the default encoder."),
+]
+Encoder = Annotated[str, Option(metavar="MODEL", help="A sentence encoder: a Hugging Face name or a folder.")]
+Device = Annotated[str, Option(metavar="NAME", help="auto, cpu, cuda, cuda:1, mps, ...")]
+Seed = Annotated[int, Option(metavar="N", help="The same data and seed give the same result.")]
+Json = Annotated[bool, Option("--json", help="Print the result as one JSON object; --out is then optional.")]
+OutFolder = Annotated[str | None, Option(metavar="DIR", help="The folder to write into.")]
+OutTable = Annotated[
+    str | None,
+    Option(metavar="FILE", help="The table to write: .csv, .tsv, .xlsx, .json, .jsonl or .parquet."),
+]

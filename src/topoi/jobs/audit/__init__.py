@@ -1,0 +1,1 @@
+"""The audit: from a labelled table to what it leans on."""

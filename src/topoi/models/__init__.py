@@ -1,0 +1,1 @@
+"""The encoder, its cache, and linear heads."""

@@ -1,0 +1,129 @@
+"""An audit in plain words: the report's first screen, and the terminal's summary."""
+
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from topoi.jobs.audit.result import AuditResult, Finding
+from topoi.report.wording import event_name, joined, label_namer, percent, signed
+from topoi.runtime.errors import counted
+
+_NAMED = 3  # events that a sentence names
+
+
+@dataclass(frozen=True)
+class Point:
+    topic: str
+    anchor: str  # the report's section on it
+    text: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    headline: str
+    points: tuple[Point, ...]
+
+    def __str__(self) -> str:
+        paragraphs = [self.headline, *(f"{point.topic}: {point.text}" for point in self.points)]
+        return "\n\n".join(textwrap.fill(paragraph, 100) for paragraph in paragraphs)
+
+
+def namer(result: AuditResult) -> Callable[[str], str]:
+    return label_namer(result.provenance["options"]["label"], result.checks.labels)
+
+
+def summarise(result: AuditResult) -> Summary:
+    found = {kind: _of_kind(result, kind) for kind in ("association", "influence")}
+    associated, influential = len(found["association"]), len(found["influence"])
+    if not result.concepts:
+        headline = "No event was common enough in these texts to be tested."
+    else:
+        headline = (
+            f"Of {counted(len(result.concepts), 'event')} tested, {associated or 'none'} "
+            f"{'go' if associated > 1 else 'goes'} with a label, and the model leans on {influential or 'none'}."
+        )
+    points = [
+        Point("Goes with a label", "association", _associations(result, found["association"])),
+        Point("The model leans on", "influence", _influence(result, found["influence"])),
+        Point("Social structures", "structures", _structures(result)),
+    ]
+    always = [
+        Point("Wrong labels", "labels", _mislabels(result)),
+        Point("The model", "checks", _model(result)),
+    ]
+    return Summary(headline, (*(points if result.concepts else ()), *always))
+
+
+def _of_kind(result: AuditResult, kind: str) -> list[Finding]:
+    return [finding for finding in result.findings if finding.kind == kind]
+
+
+def _names(findings: list[Finding]) -> str:
+    names = [f"“{event_name(finding.concept)}”" for finding in findings[:_NAMED]]
+    return joined(names + [f"{len(findings) - _NAMED} more"] * (len(findings) > _NAMED))
+
+
+def _power(result: AuditResult, differ: str) -> str:
+    gap, counts = result.detectable_gap or 1, result.checks.labels.values()
+    if gap >= 1 - min(counts) / sum(counts):
+        return "A typical event has too few texts here for even a large effect to show."
+    return f"To be likely to show, a typical event's labels must {differ} by at least {100 * gap:.0f} points."
+
+
+def _associations(result: AuditResult, findings: list[Finding]) -> str:
+    if not findings:
+        return f"Nothing passed the test. {_power(result, 'differ from the other texts')}"
+    tests = {figures.concept: figures.association for figures in result.concepts}
+    sentences = []
+    for label in list(dict.fromkeys(finding.label for finding in findings))[:_NAMED]:
+        first, *others = [finding for finding in findings if finding.label == label]
+        sentences.append(
+            f"{percent(tests[first.concept]['share'])} of the texts nearest to “{event_name(first.concept)}” are "
+            f"labelled {namer(result)(label)}, against {percent(tests[first.concept]['share_elsewhere'])} of the rest"
+            + (f"; {_names(others)} also {'go' if others[1:] else 'goes'} with it." if others else ".")
+        )
+    return " ".join(sentences)
+
+
+def _influence(result: AuditResult, findings: list[Finding]) -> str:
+    if not findings:
+        return f"No event passed this stricter test. {_power(result, 'depart from what other texts teach')}"
+    return (
+        f"{_names(findings)}. Trained without {'such an' if findings[1:] else 'that'} event's texts, "
+        "the model does worse on others like them, and by more than when random texts are removed."
+    )
+
+
+def _structures(result: AuditResult) -> str:
+    sentences = []
+    for figures in result.structures:
+        if figures.goes_with:
+            labels = " and others with ".join(map(namer(result), figures.goes_with))
+            attitude = f": a {figures.attitude} attitude in this data set" if figures.attitude else ""
+            sentences.append(f"Some events of {figures.structure} go with {labels}{attitude}.")
+    return " ".join(sentences) or (
+        "No event of religion, economy, family, government, education or technology was shown to go with a label."
+    )
+
+
+def _mislabels(result: AuditResult) -> str:
+    cleaning, findings = result.cleaning, _of_kind(result, "mislabelled")
+    events = f"The training labels of {_names(findings)} disagree with the trusted ones. " if findings else ""
+    if not cleaning.removed:
+        return f"{events}No training text is more likely mislabelled than not."
+    change = cleaning.change
+    verdict = "a gain" if change.low > 0 else "a loss" if change.high < 0 else "no clear change"
+    return (
+        f"{events}{counted(cleaning.removed, 'training text')} may be mislabelled. Leaving such texts out takes "
+        f"held-out accuracy from {cleaning.accuracy_before:.1%} to {cleaning.accuracy_after:.1%}: {verdict} "
+        f"({signed(100 * change.low, 1)} to {signed(100 * change.high, 1)} points)."
+    )
+
+
+def _model(result: AuditResult) -> str:
+    where = "test" if "test" in result.model else "cross_validation"
+    score = result.model[where]
+    return (
+        f"Right on {percent(score.accuracy.value)} of {'the test' if where == 'test' else 'held-out'} texts; "
+        f"always guessing the most common label gets {percent(score.majority_baseline)}."
+    )

@@ -1,0 +1,18 @@
+"""Cross-validation folds that keep groups whole."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def assign_folds(groups: NDArray[np.intp], count: int, rng: np.random.Generator) -> NDArray[np.intp]:
+    """A fold for each row, with fold sizes as even as the groups allow.
+
+    Labels play no part, so the same folds are valid for every permutation of them.
+    """
+    _, group_of_row, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    shuffled = rng.permutation(len(sizes))
+    loads, fold_of_group = [0] * count, np.empty(len(sizes), dtype=np.intp)
+    for group in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
+        fold_of_group[group] = lightest = loads.index(min(loads))
+        loads[lightest] += sizes[group]
+    return fold_of_group[group_of_row]

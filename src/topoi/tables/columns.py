@@ -1,0 +1,82 @@
+"""Finds the columns that an option names, or the obvious ones, and reads their cells as text."""
+
+import polars as pl
+
+from topoi.runtime.errors import TopoiError, listed
+from topoi.tables.read import Table
+
+MAX_LABELS = 50
+MAX_CHARACTERS = 1_000_000
+
+_TEXT_NAMES = {"text", "tweet", "post", "body", "sentence", "content", "message", "comment"}
+_LABEL_NAMES = {"label", "labels", "class"}
+
+
+def find_column(table: Table, name: str, option: str) -> str:
+    """The column called `name`, apart from letter case and stray spaces."""
+    columns = table.frame.columns
+    if name in columns:
+        return name
+    matches = [column for column in columns if column.strip().casefold() == name.strip().casefold()]
+    if len(matches) != 1:
+        raise TopoiError(
+            f'{table.name} has {"several" if matches else "no"} column{"s" if matches else ""} "{name}" '
+            f"({option}). Its columns are {listed(columns, most=20)}."
+        )
+    return matches[0]
+
+
+def text_column(table: Table, name: str | None) -> str:
+    """The named column; else the only one with a usual name; else the only one that holds sentences."""
+    if name is not None:
+        return find_column(table, name, "--text")
+    usual = [column for column in table.frame.columns if column.casefold() in _TEXT_NAMES]
+    wordy = [
+        column.name
+        for column in table.frame.select(pl.col(pl.String))
+        if column.str.count_matches(r"\S+").sum() >= 3 * max(column.count(), 1)
+    ]
+    both = [column for column in usual if column in wordy]
+    return _only(table, both or wordy or usual, "texts", "--text")
+
+
+def label_column(table: Table, name: str | None, taken: set[str | None]) -> str:
+    """The named column; else the only one with a usual name; else the only one with a few values."""
+    if name is not None:
+        return find_column(table, name, "--label")
+    free = [column.name for column in table.frame if column.name not in taken and not column.dtype.is_nested()]
+    usual = [column for column in free if column.casefold() in _LABEL_NAMES]
+    most = min(MAX_LABELS, table.frame.height // 2)
+    few = [column for column in free if 2 <= cells(table, column).str.to_lowercase().n_unique() <= most]
+    return _only(table, usual or few or free, "labels", "--label")
+
+
+def cells(table: Table, column: str) -> pl.Series:
+    """A column as text without outer spaces, and null where empty."""
+    series = table.frame[column]
+    if series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object, pl.Duration):
+        raise TopoiError(f'{table.name}: column "{column}" holds {series.dtype}, not one text or number a row.')
+    if series.dtype.is_float():
+        series = series.fill_nan(None)
+    return series.cast(pl.String).str.strip_chars().replace("", None)
+
+
+def texts(table: Table, column: str) -> pl.Series:
+    series = cells(table, column)
+    if too_long := [row + 1 for row in (series.str.len_chars() > MAX_CHARACTERS).arg_true()]:
+        raise TopoiError(
+            f'{table.name}: "{column}" has over {MAX_CHARACTERS:,} characters in row {listed(too_long)}. '
+            "Split such texts into passages."
+        )
+    if series.count() == 0:
+        raise TopoiError(f'{table.name}: column "{column}" is empty. Name the column of texts with --text.')
+    return series
+
+
+def _only(table: Table, candidates: list[str], content: str, option: str) -> str:
+    if len(candidates) != 1:
+        raise TopoiError(
+            f"{table.name}: it is not clear which column holds the {content}. "
+            f"Name it with {option}. The columns are {listed(table.frame.columns, most=20)}."
+        )
+    return candidates[0]

@@ -1,0 +1,145 @@
+"""Labelled tables, checked once at the entrance, as one data set with its splits."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from topoi.runtime.errors import TopoiError, counted, listed, require_choice
+from topoi.tables import columns
+from topoi.tables.duplicates import POLICIES, Copies, settle_copies
+from topoi.tables.read import Source, Table, read_table
+from topoi.tables.spelling import label_key, tidy_labels
+
+SPLITS = pl.Enum(["train", "valid", "test"])
+MIN_TEXTS, MIN_PER_LABEL, MIN_GROUPS = 50, 5, 5
+
+
+@dataclass(frozen=True)
+class Dataset:
+    tables: dict[str, Table]  # by split; their columns are spelt as in the training table
+    # Every input row, in order: split, row (from 1 in its table), text, key, label, group, status.
+    rows: pl.DataFrame
+    labels: tuple[str, ...]
+    columns: dict[str, str]  # the columns behind "text", "label" and perhaps "group"
+    copies: Copies
+    notes: tuple[str, ...]
+
+    @property
+    def used(self) -> pl.DataFrame:
+        """One row for each distinct text with a settled label."""
+        return self.rows.filter(pl.col("status") == "used")
+
+    def find_label(self, name: object, option: str) -> str:
+        keys = label_key(pl.Series([str(name), *self.labels])).to_list()
+        if keys[0] not in keys[1:]:
+            raise TopoiError(f'{option} "{name}" is not a label. The labels are {listed(self.labels, most=20)}.')
+        return self.labels[keys.index(keys[0], 1) - 1]
+
+
+def load_dataset(
+    data: Source,
+    valid: Source | None = None,
+    test: Source | None = None,
+    *,
+    text: str | None = None,
+    label: str | None = None,
+    group: str | None = None,
+    duplicates: str = "majority",
+) -> Dataset:
+    require_choice("--duplicates", duplicates, POLICIES)
+    train = read_table(data, "data", [name for name in (text, label, group) if name])
+    names = {"text": columns.text_column(train, text)}
+    if group is not None:
+        names["group"] = columns.find_column(train, group, "--group")
+    names["label"] = columns.label_column(train, label, set(names.values()))
+    if len(set(names.values())) < len(names):
+        raise TopoiError(f"--text, --label and --group must be different columns, not {listed(names.values())}.")
+
+    tables = {"train": train}
+    for split, source in (("valid", valid), ("test", test)):
+        if source is not None:
+            tables[split] = _spelt_as(read_table(source, split, list(names.values())), train, names)
+    rows = pl.concat(_rows(table, split, names) for split, table in tables.items())
+    rows, copies = settle_copies(rows.with_columns(label=tidy_labels(rows["label"])), duplicates)
+
+    labels = tuple(rows["label"].drop_nulls().unique().sort())
+    dataset = Dataset(tables, rows, labels, names, copies, tuple(_notes(rows, tables, names)))
+    _check_enough(dataset)
+    return dataset
+
+
+def _spelt_as(table: Table, model: Table, names: dict[str, str]) -> Table:
+    spelling = {name.casefold(): name for name in model.frame.columns if name not in table.frame.columns}
+    renamed = {columns.find_column(table, name, f"--{role}"): name for role, name in names.items()}
+    for name in table.frame.columns:
+        if name not in model.frame.columns and name.casefold() in spelling:
+            renamed[name] = spelling.pop(name.casefold())
+    return Table(table.frame.rename(renamed), table.name, table.sha256)
+
+
+def _rows(table: Table, split: str, names: dict[str, str]) -> pl.DataFrame:
+    frame = pl.DataFrame({"text": columns.texts(table, names["text"]), "label": columns.cells(table, names["label"])})
+    group = label_key(columns.cells(table, names["group"])) if "group" in names else pl.lit(None, pl.String)
+    return frame.with_columns(split=pl.lit(split, SPLITS), group=group).with_row_index("row", offset=1)
+
+
+def _notes(rows: pl.DataFrame, tables: dict[str, Table], names: dict[str, str]) -> list[str]:
+    notes = []
+    for split, table in tables.items():
+        for role, column in names.items():
+            empty = rows.filter(pl.col("split") == split, pl.col(role).is_null())["row"]
+            if len(empty):
+                fate = "count as one group" if role == "group" else "are not used, but keep their place"
+                notes.append(
+                    f'{table.name}: column "{column}" is empty in {counted(len(empty), "row")} '
+                    f"({listed(empty, most=5)}). Such rows {fate}."
+                )
+    return notes
+
+
+def _check_enough(dataset: Dataset) -> None:
+    name, column, copies = dataset.tables["train"].name, dataset.columns["label"], dataset.copies
+    if len(dataset.labels) > columns.MAX_LABELS:
+        raise TopoiError(
+            f'{name}: column "{column}" has {len(dataset.labels):,} different values, and the limit is '
+            f"{columns.MAX_LABELS} labels. Name a column with one class a row with --label, or merge classes."
+        )
+    train = dataset.used.filter(pl.col("split") == "train")
+    given = dataset.rows.filter(pl.col("split") == "train").drop_nulls(["text", "label"])
+    shortage = _shortage(train, column)
+    untied = given.filter(pl.col("status") == "tied").unique(["key", "label"])
+    if 2 * copies.tied > copies.distinct or (shortage and not _shortage(pl.concat([train, untied]), column)):
+        raise TopoiError(
+            f"{name}: {copies.conflicting:,} of {counted(copies.distinct, 'distinct text')} have conflicting "
+            f"labels. Setting aside the {copies.tied:,} with no majority leaves too little. If the first or "
+            "the last copy of a text is the right one, pass --duplicates first or --duplicates last."
+        )
+    if shortage:
+        leaks = f" ({copies.leaked:,} texts are also in another split.)" if copies.leaked else ""
+        raise TopoiError(f"{name}: {shortage}{leaks}")
+    if "group" in dataset.columns and train["group"].n_unique() < MIN_GROUPS:
+        raise TopoiError(
+            f'{name}: column "{dataset.columns["group"]}" has {counted(train["group"].n_unique(), "group")}, '
+            f"but folds by group need at least {MIN_GROUPS}. Choose a finer --group."
+        )
+    for split, table in dataset.tables.items():
+        held = dataset.used.filter(pl.col("split") == split)["label"]
+        if held.is_empty():
+            raise TopoiError(f"{table.name} has no labelled text that is not in another split. Drop --{split}.")
+        if unknown := sorted(set(held) - set(given["label"])):
+            raise TopoiError(
+                f"{table.name} has labels that {name} lacks: {listed(unknown)}. "
+                f"Spell them as there: {listed(given['label'].unique().sort())}."
+            )
+
+
+def _shortage(train: pl.DataFrame, column: str) -> str | None:
+    counts = dict(train["label"].value_counts().sort("label").rows())
+    if len(counts) == 1:
+        return f'column "{column}" has only one class, {listed(counts)}. At least two are needed.'
+    if train.height < MIN_TEXTS:
+        return f"too few rows: {counted(train.height, 'distinct labelled text')}, and {MIN_TEXTS} are needed."
+    if sum(count >= MIN_PER_LABEL for count in counts.values()) < 2:
+        rare = [label for label, count in counts.items() if count < MIN_PER_LABEL]
+        return f"too few rows labelled {listed(rare)}: two classes need {MIN_PER_LABEL} texts each."
+    return None
