@@ -1,6 +1,7 @@
 """Which texts have which words, and the words that set a concept's texts apart."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,7 +17,7 @@ class Words:
         plain = pl.col("text").str.to_lowercase().str.replace_all(r"https?://\S+", " ")
         pairs = (
             pl.DataFrame({"text": texts}, schema={"text": pl.String})
-            .select(word=plain.str.extract_all(r"\w{2,}").list.unique())
+            .select(word=plain.str.extract_all(r"\p{L}\w+").list.unique())
             .with_row_index("row")
             .explode("word")
             .drop_nulls()
@@ -35,14 +36,14 @@ class Words:
         self._row_of_pair = np.concatenate([np.zeros(0, np.intp), *self.rows])
         self._word_of_pair = np.repeat(np.arange(len(self.rows)), self._uses)
 
-    def totals(self, values: NDArray[np.floating] | NDArray[np.bool_]) -> NDArray[np.floating]:
+    def totals(self, values: NDArray[np.floating] | NDArray[np.bool_]) -> NDArray[Any]:
         """For each word, the sum of a value over the texts that contain it."""
         return np.bincount(self._word_of_pair, values[self._row_of_pair], minlength=len(self.names))
 
     def typical(self, inside: NDArray[np.bool_], count: int = 5) -> tuple[str, ...]:
-        """Words that are frequent in the `inside` texts and at least three times as frequent as in the rest."""
+        """Words that are frequent in the `inside` texts and at least four times as frequent as in the rest."""
         uses = self.totals(inside)
         here = uses / inside.sum()
         elsewhere = (self._uses - uses + 1) / (self.size - inside.sum() + 1)
-        merit = np.where((uses >= 3) & (here >= 3 * elsewhere), here * np.log((here + 1e-9) / elsewhere), 0)
+        merit = np.where((uses >= 3) & (here >= 4 * elsewhere), here * np.log((here + 1e-9) / elsewhere), 0)
         return tuple(self.names[word] for word in np.argsort(-merit, kind="stable")[:count] if merit[word] > 0)

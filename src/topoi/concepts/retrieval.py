@@ -51,6 +51,14 @@ class Retriever:
         best, cosines = nearest(vectors, events[common], 1, self.min_fit, discount[common])
         return self._coding(common[best], cosines, "xAttr")
 
+    def agreed_structures(self, vectors: Vectors, readings: NDArray[np.str_]) -> NDArray[np.str_]:
+        """Each text's structure where its nearest event has the one that it reads as, and otherwise "none"."""
+        coding = self._coding(*nearest(vectors, self.event_vectors, 1, self.min_fit), "xAttr")
+        agreed = np.full_like(readings, "none")
+        for concept, rows in zip(coding.concepts, coding.members(), strict=True):
+            agreed[rows] = np.where(readings[rows] == concept.structure, readings[rows], "none")
+        return agreed
+
     def _coding(self, ranked: NDArray[np.intp], scores: NDArray[np.float32], relation: str) -> Coding:
         events = np.unique(ranked[~np.isnan(scores)]).tolist()
         names, tails = self.knowledge.events["event"], self.knowledge.tails(relation)

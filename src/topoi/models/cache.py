@@ -21,7 +21,8 @@ class Cache:
 
     def get(self, texts: Sequence[str]) -> dict[str, bytes]:
         by_key = {_digest(text): text for text in texts}
-        keys, found = sorted(by_key), {}
+        keys = sorted(by_key)
+        found: dict[str, bytes] = {}
         with self._transaction() as database:
             for start in range(0, len(keys), _KEYS_A_QUERY):
                 part = keys[start : start + _KEYS_A_QUERY]

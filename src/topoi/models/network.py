@@ -65,7 +65,7 @@ class Network:
         )
         windows, owners = encoded["input_ids"], encoded["overflow_to_sample_mapping"]
         firsts = np.diff(owners, prepend=-1) > 0
-        outputs = {}
+        outputs: dict[int, NDArray[np.float32]] = {}
         for batch, padded in self._batches(windows):
             ids = torch.tensor([windows[index] for index in padded], device=self.model.device)
             with torch.inference_mode():

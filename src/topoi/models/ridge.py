@@ -44,10 +44,10 @@ class Removal:
 class Ridge:
     """The normal equations of the training `rows` of `features`. The intercept is not penalised."""
 
-    def __init__(self, features: Array, rows: Rows) -> None:
+    def __init__(self, features: Array, rows: Rows, penalty: float = PENALTY) -> None:
         self.features, self.rows = features, rows
         training = features[rows]
-        self.gram = training.T @ training + np.diag([PENALTY] * (features.shape[1] - 1) + [0.0])
+        self.gram = training.T @ training + np.diag([penalty] * (features.shape[1] - 1) + [0.0])
         self.inverse = np.linalg.inv(self.gram)
 
     def fit(self, targets: Array) -> Array:

@@ -1,5 +1,6 @@
 """Gathers what the audit's report shows."""
 
+import numpy as np
 import polars as pl
 
 from topoi.jobs.audit.evidence import KINDS, MIN_GROUPS, MIN_ROWS
@@ -45,4 +46,4 @@ def render_audit(result: AuditResult) -> str:
 def _spread(rows: pl.DataFrame) -> list[dict[str, object]]:
     """From the best fit to the worst, evenly, so that the reader does not see only the flattering ones."""
     ranked = rows.sort("fit", descending=True, maintain_order=True)
-    return ranked.gather_every(-(-ranked.height // _ROWS_A_FINDING)).to_dicts()
+    return ranked[np.linspace(0, ranked.height - 1, min(ranked.height, _ROWS_A_FINDING)).round().astype(int)].to_dicts()

@@ -30,7 +30,10 @@ class Axis:
         return f"{100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.1f}%"
 
 
-def heat(gap: float) -> str:
-    """A cell's colour for a share that is `gap` above the usual: orange above, blue below, full at 0.4."""
+def heat(gap: float, rows: int) -> str:
+    """A cell's colour for a share that is `gap` above the usual: orange above, blue below, full at 0.4.
+
+    It fades with few rows, where a large gap means little.
+    """
     colour = "230, 126, 34" if gap > 0 else "66, 133, 190"
-    return f"rgba({colour}, {min(abs(gap) / 0.4, 1) * 0.7:.2f})"
+    return f"rgba({colour}, {0.8 * min(abs(gap) / 0.4, 1) * rows / (rows + 20):.2f})"

@@ -15,8 +15,6 @@ def _environment() -> jinja2.Environment:
         loader=jinja2.PackageLoader("topoi.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     environment.filters |= {
         "percent": wording.percent,

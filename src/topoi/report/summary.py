@@ -15,7 +15,7 @@ _NAMED = 3  # events that a sentence names
 class Point:
     topic: str
     anchor: str  # the report's section on it
-    text: str
+    text: str  # may have several lines
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Summary:
 
     def __str__(self) -> str:
         paragraphs = [self.headline, *(f"{point.topic}: {point.text}" for point in self.points)]
-        return "\n\n".join(textwrap.fill(paragraph, 100) for paragraph in paragraphs)
+        return "\n\n".join("\n".join(textwrap.fill(line, 100) for line in each.splitlines()) for each in paragraphs)
 
 
 def namer(result: AuditResult) -> Callable[[str], str]:
@@ -58,9 +58,9 @@ def _of_kind(result: AuditResult, kind: str) -> list[Finding]:
     return [finding for finding in result.findings if finding.kind == kind]
 
 
-def _names(findings: list[Finding]) -> str:
-    names = [f"“{event_name(finding.concept)}”" for finding in findings[:_NAMED]]
-    return joined(names + [f"{len(findings) - _NAMED} more"] * (len(findings) > _NAMED))
+def _names(findings: list[Finding], most: int = _NAMED) -> str:
+    names = [f"“{event_name(finding.concept)}”" for finding in findings[:most]]
+    return joined(names + [f"{len(findings) - most} more"] * (len(findings) > most))
 
 
 def _power(result: AuditResult, differ: str) -> str:
@@ -73,16 +73,17 @@ def _power(result: AuditResult, differ: str) -> str:
 def _associations(result: AuditResult, findings: list[Finding]) -> str:
     if not findings:
         return f"Nothing passed the test. {_power(result, 'differ from the other texts')}"
-    tests = {figures.concept: figures.association for figures in result.concepts}
-    sentences = []
+    concepts = {figures.concept: figures for figures in result.concepts}
+    lines = []
     for label in list(dict.fromkeys(finding.label for finding in findings))[:_NAMED]:
         first, *others = [finding for finding in findings if finding.label == label]
-        sentences.append(
-            f"{percent(tests[first.concept]['share'])} of the texts nearest to “{event_name(first.concept)}” are "
-            f"labelled {namer(result)(label)}, against {percent(tests[first.concept]['share_elsewhere'])} of the rest"
-            + (f"; {_names(others)} also {'go' if others[1:] else 'goes'} with it." if others else ".")
+        test, words = concepts[first.concept].association, concepts[first.concept].words[:3]
+        lines.append(
+            f"Texts like “{event_name(first.concept)}”{' (' + ', '.join(words) + ')' if words else ''} are "
+            f"{percent(test['share'])} {namer(result)(label)}, against {percent(test['share_elsewhere'])} of the rest."
+            + (f" Also: {_names(others, 2)}." if others else "")
         )
-    return " ".join(sentences)
+    return "\n".join(lines)
 
 
 def _influence(result: AuditResult, findings: list[Finding]) -> str:
@@ -110,7 +111,7 @@ def _mislabels(result: AuditResult) -> str:
     cleaning, findings = result.cleaning, _of_kind(result, "mislabelled")
     events = f"The training labels of {_names(findings)} disagree with the trusted ones. " if findings else ""
     if not cleaning.removed:
-        return f"{events}No training text is more likely mislabelled than not."
+        return f"{events}No training text looks clearly mislabelled."
     change = cleaning.change
     verdict = "a gain" if change.low > 0 else "a loss" if change.high < 0 else "no clear change"
     return (

@@ -49,16 +49,18 @@ def write_table(frame: pl.DataFrame, path: Path) -> None:
     """Write in the format that the name gives. Callers pass a draft from `runtime.files.replacing`."""
     check_format(path)
     kind = table_format(path.name)
-    with gzip.open(path, "wb") if path.suffix.lower() == ".gz" else path.open("wb") as file:
-        if kind == ".parquet":
-            frame.write_parquet(file)
-        elif kind == ".xlsx":
-            file.write(_workbook(_flat(frame)))
-        elif kind in (".json", ".jsonl"):
-            file.write((frame.write_json() if kind == ".json" else frame.write_ndjson()).encode())
-        else:
-            text = on_text(_flat(frame), guard).write_csv(separator="\t" if kind == ".tsv" else ",")
-            file.write(text.encode())
+    content = io.BytesIO()
+    if kind == ".parquet":
+        frame.write_parquet(content)
+    elif kind == ".xlsx":
+        _write_workbook(_flat(frame), content)
+    elif kind == ".json":
+        frame.write_json(content)
+    elif kind == ".jsonl":
+        frame.write_ndjson(content)
+    else:
+        on_text(_flat(frame), guard).write_csv(content, separator="\t" if kind == ".tsv" else ",")
+    path.write_bytes(gzip.compress(content.getvalue(), mtime=0) if path.suffix.lower() == ".gz" else content.getvalue())
 
 
 def _flat(frame: pl.DataFrame) -> pl.DataFrame:
@@ -71,7 +73,7 @@ def _text(column: pl.Series) -> pl.Series:
     return pl.Series(column.name, [cell if cell is None else as_text(cell) for cell in column.to_list()], pl.String)
 
 
-def _workbook(frame: pl.DataFrame) -> bytes:
+def _write_workbook(frame: pl.DataFrame, content: io.BytesIO) -> None:
     import xlsxwriter
 
     longest = max((column.str.len_chars().max() or 0 for column in frame.select(pl.col(pl.String))), default=0)
@@ -80,7 +82,6 @@ def _workbook(frame: pl.DataFrame) -> bytes:
             f"A workbook holds {_SHEET_ROWS:,} rows and {_CELL_CHARACTERS:,} characters a cell, "
             "and this table has more. Write Parquet or JSON Lines instead."
         )
-    content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
         for row, cells in enumerate([frame.columns, *frame.rows()]):
@@ -90,4 +91,3 @@ def _workbook(frame: pl.DataFrame) -> bytes:
                     sheet.write(row, column, cell)
                 elif cell is not None:
                     sheet.write_string(row, column, str(cell))
-    return content.getvalue()

@@ -20,7 +20,7 @@ _AGREEMENT = 0.6
 @dataclass(frozen=True)
 class Corpus:
     # One row for each distinct labelled text: the audited ones (train and valid) first, then the test
-    # split's, then those set aside. Has the data set's columns, and concept and fit.
+    # split's, then those set aside. Has the data set's columns, and concept, fit and structure.
     texts: pl.DataFrame
     features: Array
     audited: Sample
@@ -39,11 +39,12 @@ def build_corpus(dataset: Dataset, retriever: Retriever, clusters: int) -> Corpu
     matches = coding.table.select(index="row", concept=names.gather(coding.table["concept"]), fit="score")
     texts = texts.with_row_index("index").join(matches, on="index", how="left", maintain_order="left")
 
+    readings = retriever.structures.of_texts(vectors)
+    texts = texts.with_columns(structure=retriever.agreed_structures(vectors, readings))
     coding = Coding(coding.table.filter(pl.col("row") < audited), coding.concepts)
     concepts = tuple(
         concept
-        if concept.structure is None
-        or (retriever.structures.of_texts(vectors[rows]) == concept.structure).sum() >= _AGREEMENT * len(rows)
+        if (readings[rows] == concept.structure).sum() >= _AGREEMENT * len(rows)
         else replace(concept, structure=None)
         for concept, rows in zip(coding.concepts, coding.members(), strict=True)
     )

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import polars as pl
 from scipy import special
 
 from topoi.concepts.coding import Concept
@@ -55,11 +56,12 @@ def list_findings(concepts: Sequence[ConceptFigures], polarity: Mapping[str, str
 
 
 def by_structure(
-    concepts: Sequence[ConceptFigures], findings: Sequence[Finding], labels: Sequence[str]
+    texts: pl.DataFrame, findings: Sequence[Finding], labels: Sequence[str]
 ) -> tuple[StructureFigures, ...]:
+    """`texts` has the label and the structure of each audited text."""
     figures = []
     for structure in STRUCTURES:
-        counts = sum((Counter(each.labels) for each in concepts if each.structure == structure), Counter())
+        counts = Counter(texts.filter(structure=structure)["label"])
         found = [each for each in findings if each.kind == "association" and each.structure == structure]
         attitudes = {each.attitude for each in found if each.attitude}
         figures.append(

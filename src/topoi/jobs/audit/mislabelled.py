@@ -50,7 +50,7 @@ def measure_mislabelling(
         effect = mean_test(squared_error(before, targets) - squared_error(after, targets), sample.groups[trusted])[0]
 
         p = 1.0
-        if effect.low > 0:
+        if effect.value > 0:
             both = np.concatenate(sides)
             scores = sample.features[both] @ judge.refit_without(rows, judge_weights, sample.targets)
             signs = np.column_stack([-squared_error(scores, sample.targets[both]), -sample.targets[both]])

@@ -78,7 +78,7 @@ class Score:
 
 @dataclass(frozen=True)
 class Cleaning:
-    removed: int  # texts, for a suspicion of one half or more
+    removed: int  # doubtful training texts
     patches: tuple[dict[str, Any], ...]
     scored_on: str  # "test", "outer folds" or "valid rows in outer folds"
     rows: int

@@ -13,7 +13,7 @@ from topoi.jobs.audit.checks import cautions, run_checks
 from topoi.jobs.audit.corpus import Corpus, build_corpus, label_numbers
 from topoi.jobs.audit.evidence import LEVEL, gather_evidence
 from topoi.jobs.audit.result import AuditResult
-from topoi.jobs.audit.suspicion import DOUBT, Suspicion, judge_rows
+from topoi.jobs.audit.suspicion import Suspicion, judge_rows
 from topoi.jobs.audit.validation import FOLDS, CrossValidation
 from topoi.jobs.provenance import provenance
 from topoi.runtime.errors import TopoiError, listed
@@ -69,11 +69,17 @@ def run_audit(
     ours = _every_row(dataset, corpus, suspicion)
     theirs = stacked([table.frame for table in dataset.tables.values()])
     train = dataset.tables["train"].frame
-    options = {"group": None, **dataset.columns, "duplicates": duplicates, **named, "clusters": clusters}
+    options: dict[str, object] = {
+        "group": None,
+        **dataset.columns,
+        "duplicates": duplicates,
+        **named,
+        "clusters": clusters,
+    }
     options |= {"min_fit": retriever.min_fit, "folds": FOLDS, "shuffles": shuffles, "level": LEVEL}
     return AuditResult(
         findings=found,
-        structures=findings.by_structure(figures, found, list(checks.labels)),
+        structures=findings.by_structure(corpus.texts[: len(sample)], found, list(checks.labels)),
         checks=checks,
         model=model,
         cleaning=scoring.measure_cleaning(validation, corpus.test, suspicion, judge, patches),
@@ -113,7 +119,8 @@ def _every_row(dataset: Dataset, corpus: Corpus, suspicion: Suspicion) -> pl.Dat
     )
 
     suggested = pl.lit(pl.Series(dataset.labels).gather(likeliest))
-    doubted = (pl.col("status") == "used") & (pl.col("split") == "train") & (pl.col("suspicion") >= DOUBT)
+    doubtful = corpus.texts["key"].gather(np.flatnonzero(suspicion.doubtful)).implode()
+    doubted = (pl.col("status") == "used") & pl.col("key").is_in(doubtful)
     return (
         rows.with_columns(suspicion=pl.Series(scores).fill_nan(None))
         .with_columns(

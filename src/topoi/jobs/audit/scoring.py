@@ -1,13 +1,14 @@
 """The model's accuracy, and what cleaning does to it, on rows that played no part in either."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topoi.jobs.audit.result import Cleaning, Score
 from topoi.jobs.audit.sample import Sample
-from topoi.jobs.audit.suspicion import DOUBT, Suspicion
+from topoi.jobs.audit.suspicion import Suspicion
 from topoi.jobs.audit.validation import CrossValidation
 from topoi.models.ridge import Array, Ridge
 from topoi.stats.intervals import mean_test, share
@@ -34,7 +35,7 @@ def measure_cleaning(
     test: Sample | None,
     suspicion: Suspicion,
     judge: Callable[[Mask], Suspicion],
-    patches: tuple[dict[str, object], ...],
+    patches: tuple[dict[str, Any], ...],
 ) -> Cleaning:
     """Train on the training rows, with and without the doubtful ones. `judge` learns from the rows it is given.
 
@@ -44,7 +45,7 @@ def measure_cleaning(
 
     def right(training: Mask, doubts: Suspicion, features: Array, labels: NDArray[np.intp]) -> Array:
         """Shape (rows, 2): before and after."""
-        kept = training & (doubts.scores < DOUBT)
+        kept = training & ~doubts.doubtful
         guesses = [predict(sample, rows, features).argmax(axis=1) for rows in (training, kept)]
         return (np.column_stack(guesses) == labels[:, None]).astype(np.float64)
 
@@ -61,7 +62,7 @@ def measure_cleaning(
             hits[rows] = right(rest & ~sample.trusted, judge(rest), sample.features[rows], sample.labels[rows])
         hits = hits[scored]
     return Cleaning(
-        removed=int((~sample.trusted & (suspicion.scores >= DOUBT)).sum()),
+        removed=int(suspicion.doubtful.sum()),
         patches=patches,
         scored_on=scored_on,
         rows=len(hits),

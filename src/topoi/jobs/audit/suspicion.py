@@ -6,19 +6,20 @@ cannot see it. With trusted rows, patches are found one by one and left out of t
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topoi.analysis.words import Words
 from topoi.jobs.audit.sample import Sample
-from topoi.models.calibration import Calibration
+from topoi.models.calibration import Calibration, label_shares
 from topoi.models.ridge import Array, Ridge, Rows
 
-DOUBT = 0.5  # the suspicion from which a training row is left out of the cleaned table
 LEAST_TRUSTED = 30
-PRIOR_RATE = 0.1  # of wrong labels, before the data says otherwise
-_PRIOR_ROWS = 30  # that belief's weight
+PRIOR_RATE = 0.1  # of wrong labels outside the patches
+_PENALTY = 8.0  # above the usual, since some of the labels learnt from are wrong
+_CONTROL = 2.0  # the log likelihood ratio by which a patch must differ from its trusted rows
 _RATES = np.linspace(0, 0.95, 20)
 _MOST_PATCHES, _SHORTLIST, _LEAST_ROWS = 12, 25, 8
 
@@ -33,9 +34,10 @@ class Patch:
 
 @dataclass(frozen=True)
 class Suspicion:
-    """The fitted judge. `scores` has the probability of a wrong label for each row of its sample."""
+    """The fitted judge, and its verdict on each row of its sample."""
 
-    scores: Array
+    scores: Array  # the probability of a wrong label
+    doubtful: NDArray[np.bool_]  # the untrusted rows that cleaning leaves out
     likeliest: NDArray[np.intp]  # the label that the judge would give
     patches: tuple[Patch, ...]
     weights: Array
@@ -43,8 +45,8 @@ class Suspicion:
 
     def of_new_rows(self, features: Array, labels: NDArray[np.intp]) -> tuple[Array, NDArray[np.intp]]:
         scores = features @ self.weights
-        odds = _odds_ratio(self.calibration.of_labels(scores, labels), self.calibration.shares[labels])
-        return _posterior(odds, PRIOR_RATE), self.calibration.probabilities(scores).argmax(axis=1)
+        wrong = _posterior(self.calibration.of_labels(scores, labels), scores.shape[1], PRIOR_RATE)
+        return wrong, self.calibration.probabilities(scores).argmax(axis=1)
 
 
 class _Judge:
@@ -52,10 +54,10 @@ class _Judge:
 
     def __init__(self, sample: Sample, use: NDArray[np.bool_], calibrate_on: NDArray[np.bool_]) -> None:
         self.sample, self.use = sample, use
-        self.model = Ridge(sample.features, np.flatnonzero(use))
+        self.model = Ridge(sample.features, np.flatnonzero(use), _PENALTY)
         self.weights = self.model.fit(sample.targets)
         self.scores = self.model.held_out(self.weights, sample.targets)
-        shares = (sample.targets[use].sum(axis=0) + 0.5) / (use.sum() + sample.classes / 2)
+        shares = label_shares(sample.targets[use])
         self.calibration = Calibration.fit(self.scores[calibrate_on], sample.labels[calibrate_on], shares)
         self.belief = self.calibration.of_labels(self.scores, sample.labels)
 
@@ -64,21 +66,32 @@ class _Judge:
         belief = self.calibration.of_labels(scores, self.sample.labels[rows])[:, None]
         return np.log1p(_RATES * ((1 - belief) / (self.sample.classes - 1) / belief - 1)).sum(axis=0)
 
+    @cached_property
+    def background(self) -> int:
+        """The index in _RATES of the rate of wrong labels among all untrusted rows in use."""
+        rows = np.flatnonzero(self.use & ~self.sample.trusted)
+        return int(self.log_likelihoods(rows, self.scores[rows]).argmax())
+
     def evidence(self, rows: Rows, candidates: int) -> tuple[float, float]:
         """The log odds that the untrusted among `rows` are a patch, and their rate of wrong labels."""
         sample = self.sample
-        suspects, trusted = rows[self.use[rows] & ~sample.trusted[rows]], rows[sample.trusted[rows]]
+        suspects, trusted = rows[~sample.trusted[rows]], rows[sample.trusted[rows]]
         if not _LEAST_ROWS <= len(suspects) <= len(self.model.rows) / 2 or not len(trusted):
             return -np.inf, 0.0
         weights = self.model.refit_without(suspects, self.weights, sample.targets)
         theirs = self.log_likelihoods(suspects, sample.features[suspects] @ weights)
+        rate = self.background + int(theirs[self.background :].argmax())
+        odds = float(theirs[rate] - theirs[self.background] - np.log(candidates))
+        if odds <= 0:
+            return odds, 0.0
+
         # The trusted rows are the control: where they look as wrong, it is the model that is wrong.
-        weights = self.model.refit_without(np.concatenate([suspects, trusted]), self.weights, sample.targets)
-        both = [self.log_likelihoods(side, sample.features[side] @ weights) for side in (suspects, trusted)]
-        contrast = both[0].max() + both[1].max() - (both[0] + both[1]).max()
-        if both[0].argmax() <= both[1].argmax():
-            contrast = 0.0
-        return float(min(theirs.max() - np.log(candidates), contrast - 2)), float(_RATES[theirs.argmax()])
+        weights = self.model.refit_without(rows, self.weights, sample.targets)
+        theirs, control = (self.log_likelihoods(side, sample.features[side] @ weights) for side in (suspects, trusted))
+        # By rate of the suspects, the best fit of the control at a rate that would explain theirs away.
+        explained = np.maximum.accumulate(control[::-1])[::-1][np.maximum(np.arange(len(_RATES)) - self.background, 0)]
+        contrast = theirs.max() + control.max() - (theirs + explained).max()
+        return min(odds, float(contrast) - _CONTROL), float(_RATES[rate])
 
 
 def judge_rows(sample: Sample, members: Sequence[Rows], words: Words, use: NDArray[np.bool_]) -> Suspicion:
@@ -93,18 +106,17 @@ def judge_rows(sample: Sample, members: Sequence[Rows], words: Words, use: NDArr
             patches.append(patch)
             judge = _Judge(sample, judge.use & ~sample.mask(patch.rows), trusted)
 
-    odds = _odds_ratio(judge.belief, judge.calibration.shares[sample.labels])
     rates = np.full(len(sample), PRIOR_RATE)
-    if anchored:
-        for label in range(sample.classes):
-            rows = judge.use & ~trusted & (sample.labels == label)
-            rates[rows] = _fit_rate(odds[rows])
-    scores = _posterior(odds, rates)
     for patch in patches:
-        belief = judge.belief[patch.rows]
-        scores[patch.rows] = _posterior((1 - belief) / (sample.classes - 1) / belief, patch.rate)
-    likeliest = judge.calibration.probabilities(judge.scores).argmax(axis=1)
-    return Suspicion(scores, likeliest, tuple(patches), judge.weights, judge.calibration)
+        rates[patch.rows] = patch.rate
+    scores = _posterior(judge.belief, sample.classes, rates)
+    # A rare label is improbable on any text. Cleaning must not wipe it out, so a row goes only if it would be
+    # suspect with all labels equally common, too.
+    probabilities = judge.calibration.probabilities(judge.scores)
+    even = probabilities / judge.calibration.shares
+    even_belief = even[np.arange(len(sample)), sample.labels] / even.sum(axis=1)
+    doubtful = ~sample.trusted & (np.minimum(scores, _posterior(even_belief, sample.classes, rates)) >= 0.5)
+    return Suspicion(scores, doubtful, probabilities.argmax(axis=1), tuple(patches), judge.weights, judge.calibration)
 
 
 def _next_patch(judge: _Judge, anchor: _Judge, members: Sequence[Rows], words: Words) -> Patch | None:
@@ -126,20 +138,7 @@ def _next_patch(judge: _Judge, anchor: _Judge, members: Sequence[Rows], words: W
     return Patch(concept, word, rows[suspects[rows]], results[best][1])
 
 
-def _odds_ratio(belief: Array, share: Array) -> Array:
-    """How much likelier the text is under another label than under its own.
-
-    Dividing out the label's share keeps a rare label from looking wrong just for being rare.
-    """
-    return (1 - belief) / (1 - share) / (belief / share)
-
-
-def _posterior(odds: Array, rate: Array | float) -> Array:
-    return rate * odds / (rate * odds + 1 - rate)
-
-
-def _fit_rate(odds: Array) -> float:
-    rate = PRIOR_RATE
-    for _ in range(50):
-        rate = float(_posterior(odds, rate).sum() + PRIOR_RATE * _PRIOR_ROWS) / (len(odds) + _PRIOR_ROWS)
-    return rate
+def _posterior(belief: Array, classes: int, rate: Array | float) -> Array:
+    """Of a wrong label, given the model's `belief` in it, if labels change to any other at this `rate`."""
+    wrong = rate * (1 - belief) / (classes - 1)
+    return wrong / (wrong + (1 - rate) * belief)

@@ -1,0 +1,46 @@
+"""`python -m benchmarks NAME [--json]`. Research data is read from the folder TOPOI_DATA."""
+
+import argparse
+import json
+import logging
+from importlib import import_module
+
+BENCHMARKS = {
+    "contempt": "published",
+    "shuffled": "validity",
+    "decoys": "validity",
+    "planted": "validity",
+    "mislabels": "flips",
+    "structures": "labelled",
+    "matches": "labelled",
+    "removal": "speed",
+    "retrieval": "speed",
+    "audit": "speed",
+    "scale": "speed",
+}
+
+
+def show(figures: dict[str, object], indent: str = "") -> None:
+    for name, value in figures.items():
+        if isinstance(value, dict):
+            print(f"{indent}{name}")
+            show(value, indent + "  ")
+        else:
+            print(f"{indent}{name}: {value:.4g}" if isinstance(value, float) else f"{indent}{name}: {value}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("name", choices=BENCHMARKS)
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    logging.getLogger("topoi").setLevel(logging.ERROR)
+    figures = getattr(import_module(f"benchmarks.{BENCHMARKS[arguments.name]}"), arguments.name)()
+    if arguments.json:
+        print(json.dumps(figures))
+    else:
+        show(figures)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""Loaders of the research data in the folder TOPOI_DATA."""
+
+import hashlib
+import os
+import tarfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from topoi.concepts.knowledge import load_knowledge
+from topoi.concepts.retrieval import Retriever
+from topoi.jobs.audit.corpus import Corpus, build_corpus
+from topoi.jobs.demo import state_of_the_union
+from topoi.models.encoder import Encoder
+from topoi.runtime.defaults import CLUSTERS
+from topoi.tables.dataset import Dataset, load_dataset
+
+
+def path(name: str) -> Path:
+    found = Path(os.environ.get("TOPOI_DATA", "")) / name
+    if not found.exists():
+        raise SystemExit(f"Set TOPOI_DATA to a folder that holds {name}. See docs/results.md.")
+    return found
+
+
+def atomic() -> Path:
+    return path("atomic/atomic_partial.tsv.gz")
+
+
+def hurricane(task: str) -> dict[str, pl.DataFrame]:
+    """The released files, damage and all, under the names of `topoi.audit`'s arguments."""
+    with tarfile.open(path("hurricaneemo/datasets_binary.tar.gz")) as archive:
+        return {
+            argument: pl.read_csv(archive.extractfile(f"datasets_binary/{task}_{split}.csv").read())
+            for argument, split in (("data", "train"), ("valid", "valid"), ("test", "test"))
+        }
+
+
+def dataset(name: str) -> Dataset:
+    if name == "addresses":
+        return load_dataset(state_of_the_union(np.random.default_rng(0)), label="era", group="president")
+    if name == "congress":
+        return load_dataset(path("policy_frames/congress_tweets.csv"), text="text", label="party", group="author")
+    if name == "cotfas":
+        return load_dataset(path("covid_vaccine/stance_cotfas.csv"))
+    if name == "poddar":
+        return load_dataset(path("covid_vaccine/stance_poddar.csv"), label="majority_label")
+    return load_dataset(**hurricane(name), duplicates="last")
+
+
+@cache
+def corpus(name: str) -> Corpus:
+    """As the audit builds it by default. Labels play no part in it, so simulations may replace them."""
+    return build_corpus(dataset(name), Retriever(load_knowledge(), Encoder()), CLUSTERS)
+
+
+def fingerprint(text: str) -> str:
+    """Stands for a text of the research data in our files of labels, which may not quote it."""
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

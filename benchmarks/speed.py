@@ -1,0 +1,155 @@
+"""Times, each beside its peer's in the same run. Run these on an otherwise idle machine."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import polars as pl
+from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import Ridge as SlowRidge
+
+from benchmarks import data
+from topoi.concepts.bertscore import BertScoreIndex
+from topoi.concepts.knowledge import load_knowledge
+from topoi.models.encoder import Encoder
+from topoi.models.ridge import PENALTY, Ridge
+from topoi.runtime.defaults import ENCODER
+
+_ENCODE = """
+import sys, time, polars
+from sentence_transformers import SentenceTransformer
+model, texts = SentenceTransformer(sys.argv[1]), polars.read_parquet(sys.argv[2])["text"].to_list()
+start = time.perf_counter()
+model.encode(texts)
+print(time.perf_counter() - start)
+"""
+
+
+def timed(work: Callable[[], object]) -> tuple[float, object]:
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+@contextmanager
+def empty_cache() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, TOPOI_CACHE=folder):
+        yield Path(folder)
+
+
+def process(*arguments: object) -> tuple[float, float, str]:
+    """Seconds, peak memory in GiB (as Linux counts it), and output of a Python process."""
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as child:
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"A timed process failed: {arguments}")
+    return time.perf_counter() - start, usage.ru_maxrss / 2**20, output
+
+
+def removal() -> dict:
+    """One refit without each of the clusters of the awe task's training rows."""
+    corpus = data.corpus("awe")
+    sample = corpus.audited
+    training = np.flatnonzero(~sample.trusted)
+    clusters = [rows[~sample.trusted[rows]] for rows in corpus.coding.members() if len(rows) >= 10]
+    kept = [np.setdiff1d(training, rows) for rows in clusters]
+    vectors, model = sample.features[:, :-1], Ridge(sample.features, training)
+    weights = model.fit(sample.targets)
+
+    def ours() -> list:
+        return [model.refit_without(rows, weights, sample.targets) for rows in clusters]
+
+    def theirs() -> list:
+        return [LogisticRegression(max_iter=1000).fit(vectors[rows], sample.labels[rows]) for rows in kept]
+
+    fast, slow = (min(timed(work)[0] for _ in range(3)) / len(clusters) for work in (ours, theirs))
+    refits = (SlowRidge(PENALTY).fit(vectors[rows], sample.targets[rows]).predict(vectors) for rows in kept)
+    gap = max(float(abs(sample.features @ each - refit).max()) for each, refit in zip(ours(), refits, strict=True))
+    return {
+        "rows": len(training),
+        "clusters": len(clusters),
+        "largest difference from a ridge refit": gap,
+        "topoi ms": 1000 * fast,
+        "logistic refit ms": 1000 * slow,
+        "times faster": slow / fast,
+    }
+
+
+def retrieval() -> dict:
+    """300 tweets against ATOMIC. Both sides have their model loaded and TF-IDF fitted."""
+    from bert_score import BERTScorer
+
+    texts = data.dataset("love").used.filter(split="test")["text"].head(300).to_list()
+    with empty_cache():
+        index = BertScoreIndex(load_knowledge(data.atomic()), Encoder())
+        building = timed(lambda: index.event_tokens(range(len(index.descriptions))))[0]
+        index.candidates(texts[:1])
+        fast, (ranked, scores) = timed(lambda: index.search(texts))
+    scorer = BERTScorer(model_type=ENCODER, num_layers=6)
+
+    def theirs() -> dict:
+        pairs = [(row, event) for row, pool in enumerate(index.candidates(texts)) for event in pool]
+        f1 = scorer.score([index.descriptions[event] for _, event in pairs], [texts[row] for row, _ in pairs])[2]
+        return dict(zip(pairs, f1.tolist(), strict=True))
+
+    slow, expected = timed(theirs)
+    ours = {(row, ranked[row, rank]): scores[row, rank] for row, rank in np.argwhere(~np.isnan(scores))}
+    return {
+        "pairs": len(expected),
+        "largest difference from bert-score": float(max(abs(ours[pair] - f1) for pair, f1 in expected.items())),
+        "building the whole index s": building,
+        "topoi s": fast,
+        "TF-IDF and bert-score s": slow,
+        "times faster": slow / fast,
+    }
+
+
+def audit() -> dict:
+    """Whole processes on 3,000 tweets with three labels and the built-in graph. The model is on disk."""
+    rows = pl.concat(data.dataset(name).used.select("text", "label") for name in ("cotfas", "poddar")).head(3000)
+    with empty_cache() as folder:
+        rows.write_csv(folder / "posts.csv")
+        pl.DataFrame({"text": [*rows["text"], *load_knowledge().phrases]}).write_parquet(folder / "all.parquet")
+        peer, _, encoding = process("-c", _ENCODE, ENCODER, folder / "all.parquet")
+        first, repeat = (process("-m", "topoi", "audit", folder / "posts.csv", "--out", folder)[0] for _ in range(2))
+    return {
+        "first s": first,
+        "repeat s": repeat,
+        "sentence-transformers s": peer,
+        "of which encoding s": float(encoding),
+        "first over sentence-transformers": first / peer,
+        "first over its encoding alone": first / float(encoding),
+        "repeat over first": repeat / first,
+    }
+
+
+def scale() -> dict:
+    """Distinct sentences of forum posts, labelled by stance and grouped by author, from an empty cache."""
+    posts = pl.concat(
+        pl.read_ndjson(file).select("text", "stance", "author")
+        for file in sorted(data.path("fourforums").glob("posts_*.jsonl.gz"))
+    )
+    sentences = (
+        posts.filter(pl.col("stance").is_in(["pro", "anti"]))
+        .with_columns(pl.col("text").str.extract_all(r"[A-Z][^.?!\n]{30,140}[.?!]"))
+        .explode("text")
+        .drop_nulls()
+        .unique("text", keep="first", maintain_order=True)
+    )
+    figures = {}
+    for size in (10_000, 30_000, 100_000):
+        with empty_cache() as folder:
+            sentences.sample(size, seed=0).write_csv(folder / "posts.csv")
+            command = ("-m", "topoi", "audit", folder / "posts.csv", "--group", "author", "--out", folder)
+            (first, memory, _), (repeat, _, _) = process(*command), process(*command)
+        figures[f"{size:,} rows"] = {"s": first, "ms a row": 1000 * first / size, "GiB": memory, "repeat s": repeat}
+    return figures
