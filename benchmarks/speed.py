@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 from sklearn.linear_model import LogisticRegression
 from sklearn.linear_model import Ridge as SlowRidge
+from threadpoolctl import threadpool_limits
 
 from benchmarks import data
 from topoi.concepts.bertscore import BertScoreIndex
@@ -62,8 +63,15 @@ def removal() -> dict:
     training = np.flatnonzero(~sample.trusted)
     clusters = [rows[~sample.trusted[rows]] for rows in corpus.coding.members() if len(rows) >= 10]
     kept = [np.setdiff1d(training, rows) for rows in clusters]
-    vectors, model = sample.features[:, :-1], Ridge(sample.features, training)
-    weights = model.fit(sample.targets)
+    vectors = sample.features[:, :-1]
+
+    def set_up() -> tuple:
+        model = Ridge(sample.features, training)
+        weights = model.fit(sample.targets)
+        model.refit_without(training[:1], weights, sample.targets)
+        return model, weights
+
+    once, (model, weights) = timed(set_up)
 
     def ours() -> list:
         return [model.refit_without(rows, weights, sample.targets) for rows in clusters]
@@ -71,13 +79,19 @@ def removal() -> dict:
     def theirs() -> list:
         return [LogisticRegression(max_iter=1000).fit(vectors[rows], sample.labels[rows]) for rows in kept]
 
-    fast, slow = (min(timed(work)[0] for _ in range(3)) / len(clusters) for work in (ours, theirs))
+    def best(work: Callable[[], object], threads: int | None) -> float:
+        with threadpool_limits(threads):
+            return min(timed(work)[0] for _ in range(3)) / len(clusters)
+
+    # Each gets the better of one thread and all, since scikit-learn's two thread pools can fight.
+    fast, slow = (min(best(work, 1), best(work, None)) for work in (ours, theirs))
     refits = (SlowRidge(PENALTY).fit(vectors[rows], sample.targets[rows]).predict(vectors) for rows in kept)
     gap = max(float(abs(sample.features @ each - refit).max()) for each, refit in zip(ours(), refits, strict=True))
     return {
         "rows": len(training),
         "clusters": len(clusters),
         "largest difference from a ridge refit": gap,
+        "topoi's full fit and set-up, once, ms": 1000 * once,
         "topoi ms": 1000 * fast,
         "logistic refit ms": 1000 * slow,
         "times faster": slow / fast,
@@ -96,16 +110,24 @@ def retrieval() -> dict:
         fast, (ranked, scores) = timed(lambda: index.search(texts))
     scorer = BERTScorer(model_type=ENCODER, num_layers=6)
 
-    def theirs() -> dict:
+    def theirs(batch_size: int = 64) -> dict:
         pairs = [(row, event) for row, pool in enumerate(index.candidates(texts)) for event in pool]
-        f1 = scorer.score([index.descriptions[event] for _, event in pairs], [texts[row] for row, _ in pairs])[2]
-        return dict(zip(pairs, f1.tolist(), strict=True))
+        events, rows = [index.descriptions[event] for _, event in pairs], [texts[row] for row, _ in pairs]
+        return dict(zip(pairs, scorer.score(events, rows, batch_size=batch_size)[2].tolist(), strict=True))
+
+    def gap(expected: dict, top: int | None = None) -> float:
+        places = np.argwhere(~np.isnan(scores[:, :top]))
+        return float(max(abs(scores[row, rank] - expected[row, ranked[row, rank]]) for row, rank in places))
 
     slow, expected = timed(theirs)
-    ours = {(row, ranked[row, rank]): scores[row, rank] for row, rank in np.argwhere(~np.isnan(scores))}
     return {
         "pairs": len(expected),
-        "largest difference from bert-score": float(max(abs(ours[pair] - f1) for pair, f1 in expected.items())),
+        # In a padded batch, bert-score raises a token's negative best match to zero, so it differs from itself.
+        "largest difference from bert-score": {
+            "unpadded": gap(theirs(batch_size=1)),
+            "padded, the top 3": gap(expected, top=3),
+            "padded, all candidates": gap(expected),
+        },
         "building the whole index s": building,
         "topoi s": fast,
         "TF-IDF and bert-score s": slow,

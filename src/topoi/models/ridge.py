@@ -1,6 +1,6 @@
 """A ridge classifier head, whose fit without any set of rows is known in closed form."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ Rows = NDArray[np.intp]
 # The penalty, for features scaled by `design`. It is fixed, because a permutation test is exact only if
 # nothing in the model was chosen by looking at the labels.
 PENALTY = 3.0
+_CELLS_KEPT = 8_000_000
 
 
 def design(vectors: Array) -> Array:
@@ -20,25 +21,6 @@ def design(vectors: Array) -> Array:
     centred = np.subtract(vectors, vectors.mean(axis=0, dtype=np.float64), out=features[:, :-1])
     centred /= np.sqrt(np.einsum("ij,ij->", centred, centred) / len(vectors)) or 1.0
     return features
-
-
-@dataclass(frozen=True)
-class Removal:
-    """What leaving out `rows` does: the weights lose `left @ right @ residuals`, whatever the targets."""
-
-    rows: Rows
-    left: Array
-    right: Array | None  # None stands for the rows' features, transposed, which are too big to keep
-
-    def shift(self, features: Array, weights: Array, targets: Array, *at: Array) -> Array:
-        """How much the weights fall, or the predictions for the features `at` if those are given."""
-        removed = features[self.rows]
-        right = removed.T if self.right is None else self.right
-        return np.linalg.multi_dot([*at, self.left, right, targets[self.rows] - removed @ weights])
-
-    def in_single_precision(self) -> "Removal":
-        right = None if self.right is None else self.right.astype(np.float32)
-        return Removal(self.rows, self.left.astype(np.float32), right)
 
 
 class Ridge:
@@ -56,17 +38,28 @@ class Ridge:
         training[self.rows] = targets[self.rows]
         return self.inverse @ (self.features.T @ training)
 
-    def removal(self, rows: Rows) -> Removal:
-        """For some, but not all, of the training rows. Inverts whichever matrix is smaller."""
-        removed = self.features[rows]
-        if len(rows) > removed.shape[1]:
-            return Removal(rows, np.linalg.inv(self.gram - removed.T @ removed), None)
-        left = self.inverse @ removed.T  # Woodbury's identity
-        return Removal(rows, left, np.linalg.inv(np.eye(len(rows)) - removed @ left))
-
     def refit_without(self, rows: Rows, weights: Array, targets: Array) -> Array:
-        """The weights of a fit without `rows`, from the full fit's `weights`."""
-        return weights - self.removal(rows).shift(self.features, weights, targets)
+        """The weights of a fit without `rows`, some but not all of the training rows, from the full fit's."""
+        return weights - self.pull(rows, targets[rows] - self.features[rows] @ weights)
+
+    def pull(self, rows: Rows, residuals: Array | None = None) -> Array:
+        """What the weights lose with `rows`, given the rows' residuals under the full fit.
+
+        It is linear in the residuals. Without them, returns that linear map: (features, rows).
+        """
+        removed = self.features[rows]
+        if len(rows) > 0.75 * removed.shape[1]:  # then the normal equations are the cheaper system
+            moments = removed.T if residuals is None else removed.T @ residuals
+            return np.linalg.solve(self.gram - removed.T @ removed, moments)
+        # Woodbury's identity.
+        reach = self._reach[rows] if self.features.size <= _CELLS_KEPT else removed @ self.inverse
+        system = np.eye(len(rows)) - reach @ removed.T
+        return np.linalg.solve(system, reach).T if residuals is None else reach.T @ np.linalg.solve(system, residuals)
+
+    @cached_property
+    def _reach(self) -> Array:
+        """Most of a small removal's cost, shared by all removals where there is room to keep it."""
+        return self.features @ self.inverse
 
     def held_out(self, weights: Array, targets: Array) -> Array:
         """A prediction for every row from a fit without that row."""

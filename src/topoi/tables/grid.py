@@ -24,15 +24,30 @@ def find_header(rows: Sequence[Row], wanted: Iterable[str] = ()) -> int:
     1
     """
     sample = rows[: 10 * _TITLE_ROWS]
-    usual = sorted(map(filled, sample))[len(sample) * 3 // 4]
+    usual = sorted(map(filled, sample))[len(sample) // 2]
     names = {name.strip().casefold() for name in wanted}
     candidates = [index for index, row in enumerate(rows[:_TITLE_ROWS]) if filled(row) >= min(usual, 2)]
     for index in candidates:
         if names and names <= {(cell or "").strip().casefold() for cell in rows[index]}:
             return index
     # A data frame's index is saved under an empty name, so a header may lack its first cell.
-    whole = (index for index in candidates if 1 + filled(rows[index][1:]) >= usual)
-    return next(whole, next(iter(candidates), 0))
+    index = next((index for index in candidates if 1 + filled(rows[index][1:]) >= usual), 0)
+    if _like_names(rows[index], sample[index + 1 :]):
+        return index
+    # That was a row of data, and no row of data may be lost as a title.
+    return next((above for above in candidates if above < index), max(index - 1, 0))
+
+
+def _like_names(row: Row, below: Sequence[Row]) -> bool:
+    """Whether most cells are neither numbers, nor sentences, nor repeated in their columns."""
+    doubts = [
+        not any(map(str.isalpha, cell))
+        or len(cell.split()) > 5
+        or any(each[at : at + 1] == row[at : at + 1] for each in below)
+        for at, cell in enumerate(row)
+        if cell
+    ]
+    return 3 * sum(doubts) < len(doubts)
 
 
 def frame_from_grid(rows: Sequence[Row], source: str) -> pl.DataFrame:

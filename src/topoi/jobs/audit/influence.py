@@ -73,7 +73,13 @@ class RemovalStatistics:
         self._features = validation.sample.features.astype(np.float32)
         self._inverses = [model.inverse.astype(np.float32) for model in validation.models]
         self._totals = [validation.sample.group_totals(rows)[1] for rows in members]
-        self._removals = [[removal.in_single_precision() for removal in validation.removals(rows)] for rows in members]
+        self._pulls = [
+            [
+                model.pull(part).astype(np.float32)
+                for model, part in zip(validation.models, validation.training_parts(rows), strict=True)
+            ]
+            for rows in members
+        ]
         # Labels as the corners of a simplex: the squared errors of one-hot targets, in one column fewer.
         self._corners = helmert(validation.sample.classes).T.astype(np.float32)
 
@@ -88,12 +94,12 @@ class RemovalStatistics:
         result = np.empty((len(tests), count))
         for position, test in enumerate(tests):
             rows = self._members[test]
-            rises = np.empty((len(rows), targets.shape[1]), dtype=np.float32)
-            for fold, removal in enumerate(self._removals[test]):
-                held = self._validation.folds[rows] == fold
-                at = features[rows[held]]
-                shift = removal.shift(features, weights[fold], targets, at)
-                rises[held] = shift * (shift + 2 * (targets[rows[held]] - at @ weights[fold]))
+            own_features, own_targets, folds = features[rows], targets[rows], self._validation.folds[rows]
+            rises = np.empty_like(own_targets)
+            for fold, pull in enumerate(self._pulls[test]):
+                held, residuals = folds == fold, own_targets - own_features @ weights[fold]
+                shift = np.linalg.multi_dot([own_features[held], pull, residuals[~held]])
+                rises[held] = shift * (shift + 2 * residuals[held])
             by_labelling = np.einsum("ijk->ij", rises.reshape(len(rows), count, -1))
             result[position] = self_normalised(self._totals[test] @ by_labelling)
         return result

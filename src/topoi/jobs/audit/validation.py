@@ -3,7 +3,7 @@
 import numpy as np
 
 from topoi.jobs.audit.sample import Sample
-from topoi.models.ridge import Array, Removal, Ridge, Rows
+from topoi.models.ridge import Array, Ridge, Rows
 from topoi.stats.folds import assign_folds
 
 FOLDS = 5
@@ -24,17 +24,14 @@ class CrossValidation:
         """Whether every fold's model would still have rows to train on."""
         return len(np.unique(self.folds[~self.sample.mask(rows)])) > 1
 
-    def removals(self, rows: Rows) -> list[Removal]:
-        return [model.removal(rows[self.folds[rows] != fold]) for fold, model in enumerate(self.models)]
+    def training_parts(self, rows: Rows) -> list[Rows]:
+        """For each fold, those of `rows` that its model trains on."""
+        return [rows[self.folds[rows] != fold] for fold in range(FOLDS)]
 
     def scores_without(self, rows: Rows) -> Array:
         """Every row's held-out scores when no model trains on `rows`."""
-        return self._predict(
-            [
-                model.refit_without(rows[self.folds[rows] != fold], self.weights[fold], self.sample.targets)
-                for fold, model in enumerate(self.models)
-            ]
-        )
+        fits = zip(self.models, self.weights, self.training_parts(rows), strict=True)
+        return self._predict([model.refit_without(part, weights, self.sample.targets) for model, weights, part in fits])
 
     def scores_without_random(self, rows: Rows, rng: np.random.Generator) -> Array:
         """The held-out scores of `rows` when each model loses as many rows as it has of them, at random."""

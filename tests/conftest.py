@@ -1,0 +1,63 @@
+import itertools
+import os
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import settings
+
+import topoi
+from topoi.models.encoder import Encoder
+
+settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+TOPICS = {
+    "government": [
+        "The senate voted down the bill",
+        "Parliament rejected the new bill",
+        "The MPs voted against the bill",
+    ],
+    "religion": ["We pray to God for my aunt", "I said a prayer for my aunt", "She is praying for all of us"],
+    "food": ["I baked a loaf of bread", "We are baking fresh bread", "He baked bread and rolls"],
+    "sport": ["Our team won the football match", "We won the big match", "My side won the final game"],
+}
+ENDINGS = ["today", "again", "last night", "this morning", "on Monday", "at last", "yesterday", "this week"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TOPOI_CACHE", str(folder))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def research_data():
+    folder = os.environ.get("TOPOI_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("TOPOI_DATA does not name a folder of research data")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    return Encoder()
+
+
+@pytest.fixture(scope="session")
+def posts():
+    """288 posts. Those on government are nearly all angry, those on religion nearly all calm, the rest even."""
+    rows = []
+    for topic, openings in TOPICS.items():
+        texts = [f"{opening} {ending}{mark}" for opening, ending, mark in itertools.product(openings, ENDINGS, ".!?")]
+        angry = np.random.default_rng(0).permutation(72) < {"government": 68, "religion": 4}.get(topic, 36)
+        rows += [(text, "angry" if flag else "calm") for text, flag in zip(texts, angry, strict=True)]
+    return pl.DataFrame(rows, schema=["text", "mood"], orient="row").sample(fraction=1, shuffle=True, seed=0)
+
+
+@pytest.fixture(scope="session")
+def audited(posts):
+    return topoi.audit(posts, negative="angry", positive="calm")

@@ -1,0 +1,64 @@
+import shutil
+
+import polars as pl
+import pytest
+from playwright.sync_api import sync_playwright
+
+import topoi
+
+MARKUP = '</td></script><img src=x onerror="window.broken=1">'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a result's report, and afterwards checks that it fetched nothing and raised nothing."""
+    page, trouble = browser.new_page(offline=True), []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
+
+    def open_report(result):
+        page.goto(result.save(tmp_path).as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert not trouble
+
+
+def test_a_finding_opens_to_its_rows(show, audited):
+    finding = show(audited).locator("details.finding", has_text="government").first
+    assert not finding.locator("tbody tr").first.is_visible()
+    finding.locator("summary").click()
+    assert "bill" in finding.locator("tbody tr").first.inner_text()
+    assert "The knowledge graph sees" in finding.inner_text()
+
+
+def test_suspects_sort_and_search(show, audited):
+    page = show(audited)
+    page.locator("#suspects").get_by_role("button", name="Row").click()
+    rows = [int(cell) for cell in page.locator("#suspects tbody td:nth-child(2)").all_inner_texts()]
+    assert rows == sorted(rows)
+    page.get_by_role("searchbox").fill("BREAD")
+    shown = page.locator("#suspects tbody tr:visible").all_inner_texts()
+    assert 0 < len(shown) < len(rows)
+    assert all("bread" in row for row in shown)
+
+
+def test_a_phone_needs_no_sideways_scrolling(show, audited):
+    page = show(audited)
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_users_markup_stays_text(show, posts):
+    frame = posts.select(pl.col("text") + " <img src=x>", (pl.col("mood") + MARKUP).alias(MARKUP))
+    page = show(topoi.audit(frame, text="text", label=MARKUP))
+    assert MARKUP in page.locator("header").inner_text()
+    assert page.locator("img").count() == 0
