@@ -38,7 +38,7 @@ def test_copies_settle_as_a_plain_loop_settles_them(rows, policy):
 
 def test_gaps_spellings_and_copies():
     extra = pl.DataFrame(
-        {"post": [None, "no label here", " THIS is  post 0", "one more post"], "side": ["pro", " ", "pro", "PRO "]}
+        {"post": [None, "no label here", " THIS is  post 0", "one more post"], "side": ["pro", " ", "pro", "PRO. "]}
     )
     dataset = load_dataset(pl.concat([table(), extra]))
     assert dataset.labels == ("anti", "pro")
@@ -57,6 +57,7 @@ def test_splits_may_spell_columns_and_numbers_differently():
     ("frame", "options", "message"),
     [
         (table(labels=("pro",)), {}, "only one class"),
+        (table().with_columns(side=pl.lit("")), {}, '"side" is empty'),
         (table(20), {}, "too few rows: 20"),
         (pl.concat([table(labels=("pro",)), table(2, ("anti",), 60)]), {}, 'too few rows labelled "anti"'),
         (table(), {"label": "stance"}, 'no column "stance".*"post", "side"'),

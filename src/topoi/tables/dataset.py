@@ -106,6 +106,8 @@ def _check_enough(dataset: Dataset) -> None:
         )
     train = dataset.used.filter(pl.col("split") == "train")
     given = dataset.rows.filter(pl.col("split") == "train").drop_nulls(["text", "label"])
+    if given.is_empty():
+        raise TopoiError(f'{name}: column "{column}" is empty wherever there is a text. Name another with --label.')
     shortage = _shortage(train, column)
     untied = given.filter(pl.col("status") == "tied").unique(["key", "label"])
     if 2 * copies.tied > copies.distinct or (shortage and not _shortage(pl.concat([train, untied]), column)):

@@ -27,7 +27,7 @@ MAX_ROWS = 2_000_000
 
 _SEPARATORS = {".csv": ",", ".txt": "\t", ".tsv": "\t", ".tab": "\t"}
 # What spreadsheets save. With every code page allowed, a few accents in English text get misread.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030"]
 _JSON = (".json", ".jsonl", ".ndjson")
 
 

@@ -6,13 +6,14 @@ _MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "."]
 
 
 def text_key(cells: pl.Series) -> pl.Series:
-    """Equal for cells that differ only in letter case, spacing or Unicode form."""
-    return cells.str.normalize("NFC").str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars()
+    """Equal for cells that differ only in letter case, spacing, invisible characters or Unicode form."""
+    folded = cells.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\p{Cf}", "")
+    return folded.str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars()
 
 
 def label_key(cells: pl.Series) -> pl.Series:
-    """As `text_key`, and 1.0 is 1."""
-    return text_key(cells).str.replace(r"^([+-]?\d+)[.,]0+$", "${1}")
+    """As `text_key`; also, 1.0 is 1 and a full stop after a word is nothing."""
+    return text_key(cells).str.replace(r"^([+-]?\d+)[.,]0+$", "${1}").str.replace(r"(\p{L})\.$", "${1}")
 
 
 def tidy_labels(cells: pl.Series) -> pl.Series:
