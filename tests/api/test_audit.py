@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -51,6 +52,23 @@ def test_the_result_is_the_same_from_an_empty_cache(posts, audited, tmp_path, mo
     again = topoi.audit(posts, negative="angry", positive="calm")
     assert again.to_dict() == audited.to_dict()
     assert again.rows.equals(audited.rows)
+
+
+@pytest.mark.parametrize(
+    ("split", "rows", "groups"), [("test", 1, 1), ("test", 40, 1), ("valid", 40, 1), ("valid", 228, 4)]
+)
+def test_a_held_out_set_of_few_rows_or_groups_gives_an_open_interval(posts, tmp_path, split, rows, groups):
+    train = posts[:60].with_columns(by=pl.int_range(60) % 11)
+    held = posts[60 : 60 + rows].with_columns(by=100 + pl.int_range(rows) % groups)
+    change = topoi.audit(train, group="by", label="mood", out=tmp_path, **{split: held}).cleaning.change
+    assert change.high - change.low > 0.02
+
+
+def test_labels_on_unused_rows_change_nothing(posts, audited):
+    strays = pl.DataFrame({"text": [None, "in doubt here", "in doubt here"], "mood": ["x", "y", "z"]})
+    result = topoi.audit(pl.concat([posts, strays]), negative="angry", positive="calm", seed=np.int64(0))
+    assert result.findings == audited.findings
+    assert result.rows["suspicion"][:-3].equals(audited.rows["suspicion"])
 
 
 def test_when_no_event_fits_the_report_says_so(posts):

@@ -30,11 +30,12 @@ def test_closed_form_removal_is_a_refit(seed, count, roomy):
     assert features @ (weights - shift) == pytest.approx(expected, abs=1e-9)
 
 
-def test_held_out_scores_are_leave_one_out():
+@pytest.mark.parametrize("groups", [np.arange(60), np.arange(60) ** 2 // 150])
+def test_held_out_scores_leave_each_group_out(groups):
     features, targets, rows = problem(0)
     model = Ridge(features, rows)
-    expected = [refit(features, targets, rows[rows != row])[row] for row in range(60)]
-    assert model.held_out(model.fit(targets), targets) == pytest.approx(np.array(expected), abs=1e-9)
+    expected = [refit(features, targets, rows[groups[rows] != groups[row]])[row] for row in range(60)]
+    assert model.held_out(model.fit(targets), targets, groups) == pytest.approx(np.array(expected), abs=1e-9)
 
 
 def test_calibration_recovers_planted_probabilities():

@@ -24,7 +24,7 @@ def show(browser, tmp_path):
     page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
 
     def open_report(result):
-        page.goto(result.save(tmp_path).as_uri())
+        page.goto(result.save(tmp_path)[0].as_uri())
         return page
 
     yield open_report

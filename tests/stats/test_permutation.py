@@ -41,6 +41,6 @@ def test_a_statistic_that_never_varies_is_no_evidence():
 def test_folds_are_even_and_keep_groups_whole():
     rng = np.random.default_rng(0)
     groups = rng.integers(0, 40, 500)
-    folds = assign_folds(groups, 5, rng)
+    folds = assign_folds(groups, np.zeros(500, dtype=bool), 5, rng)
     assert all(len(set(folds[groups == group])) == 1 for group in set(groups))
     assert np.ptp(np.bincount(folds)) <= 10

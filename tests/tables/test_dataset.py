@@ -58,6 +58,7 @@ def test_splits_may_spell_columns_and_numbers_differently():
     [
         (table(labels=("pro",)), {}, "only one class"),
         (table().with_columns(side=pl.lit("")), {}, '"side" is empty'),
+        (table().rename({"post": "this is the first post", "side": "pro"}), {}, "no header"),
         (table(20), {}, "too few rows: 20"),
         (pl.concat([table(labels=("pro",)), table(2, ("anti",), 60)]), {}, 'too few rows labelled "anti"'),
         (table(), {"label": "stance"}, 'no column "stance".*"post", "side"'),

@@ -27,6 +27,7 @@ FILES = {
     "wrapped.json": json.dumps({"version": 1, "data": CLEAN.to_dicts()}).encode(),
     "columns.json": json.dumps(CLEAN.to_dict(as_series=False)).encode(),
     "pandas.json": pd.DataFrame(CLEAN.to_dicts()).to_json().encode(),
+    "split.json": pd.DataFrame(CLEAN.to_dicts()).to_json(orient="split").encode(),
     "lines.jsonl": CLEAN.write_ndjson().encode() + b"\n\n",
 }
 
@@ -50,6 +51,9 @@ def test_a_pandas_column_of_mixed_types_with_gaps():
 def test_a_workbook_with_a_cover_and_a_title(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
         book.add_worksheet("Cover").write(0, 0, "Our study")
+        old = book.add_worksheet("Old")
+        old.write_column(0, 0, ["stale"] * 9)
+        old.hide()
         sheet = book.add_worksheet("Posts")
         sheet.write(0, 1, "Posts")
         for row, cells in enumerate([CLEAN.columns, *CLEAN.rows()], start=2):
@@ -57,9 +61,10 @@ def test_a_workbook_with_a_cover_and_a_title(tmp_path):
     assert read_table(tmp_path / "book.xlsx").frame.equals(CLEAN)
 
 
-def test_a_tsv_file_without_quoting_keeps_its_quotes(tmp_path):
-    (tmp_path / "raw.tsv").write_text('text\tlabel\n"So" she said, twice\ta\n"never closed\tb\n')
-    assert read_table(tmp_path / "raw.tsv").frame["text"].to_list() == ['"So" she said, twice', '"never closed']
+@pytest.mark.parametrize("texts", [['"So" she said, twice', '"never closed'], ['"opens', "between", 'closes"']])
+def test_a_tsv_file_without_quoting_keeps_its_rows_and_quotes(tmp_path, texts):
+    (tmp_path / "raw.tsv").write_text("text\tlabel\n" + "".join(f"{text}\ta\n" for text in texts))
+    assert read_table(tmp_path / "raw.tsv").frame["text"].to_list() == texts
 
 
 @pytest.mark.parametrize(

@@ -33,12 +33,13 @@ class Audit(AuditResult):
 
     sheet: pl.DataFrame | None = None  # clusters to judge, if `sample` was given
     inputs: tuple[Path, ...] = ()
+    written: tuple[Path, ...] = ()
 
     def to_html(self) -> str:
         return render_audit(self)
 
-    def save(self, out: PathLike, format: str = "csv") -> Path:
-        """Write the report, audit.json and the tables into the folder `out`. Returns the report's path."""
+    def save(self, out: PathLike, format: str = "csv") -> tuple[Path, ...]:
+        """Write the report, audit.json and the tables into the folder `out`. Returns their paths, in that order."""
         targets = _targets(out, format, self.sheet is not None, self.inputs)
         with replacing(*targets) as (report, summary, *tables):
             report.write_text(self.to_html(), encoding="utf-8")
@@ -46,7 +47,7 @@ class Audit(AuditResult):
             frames = [self.rows, self.cleaned, *([] if self.sheet is None else [self.sheet])]
             for frame, path in zip(frames, tables, strict=True):
                 write_table(frame, path)
-        return targets[0]
+        return tuple(targets)
 
     def __repr__(self) -> str:
         return str(summarise(self))
@@ -82,9 +83,9 @@ def audit(
     `data`, `valid` and `test` are paths, or pandas, polars or Arrow frames. The options are those of
     `topoi audit --help`. Files are written only if `out` names a folder. A mistake raises `TopoiError`.
     """
-    check_seed(seed)
-    require_range("--clusters", clusters, 1, 500)
-    require_range("--sample", sample, 0, 500)
+    seed = check_seed(seed)
+    clusters = require_range("--clusters", clusters, 1, 500)
+    sample = require_range("--sample", sample, 0, 500)
     inputs = tuple(path.resolve() for path in paths_among(data, valid, test, knowledge))
     if out is not None:
         _targets(out, format, sample > 0, inputs)
@@ -102,9 +103,7 @@ def audit(
     result = Audit(**vars(found), sheet=sheet, inputs=inputs)
     for message in result.notes:
         note(message)
-    if out is not None:
-        result.save(out, format)
-    return result
+    return result if out is None else replace(result, written=result.save(out, format))
 
 
 def demo(
@@ -115,14 +114,12 @@ def demo(
     out: PathLike | None = None,
 ) -> Audit:
     """Audit 3,000 sentences of State of the Union addresses, labelled by era and grouped by president."""
-    check_seed(seed)
+    seed = check_seed(seed)
     sentences = state_of_the_union(np.random.default_rng(seed))
     result = audit(sentences, label="era", group="president", encoder=encoder, device=device, seed=seed)
     source = result.provenance["inputs"]["train"] | {"name": "State of the Union addresses", "credit": CREDIT}
     result = replace(result, provenance=result.provenance | {"inputs": {"train": source}})
-    if out is not None:
-        result.save(out)
-    return result
+    return result if out is None else replace(result, written=result.save(out))
 
 
 def _several(labels: Labels | None) -> list[object]:

@@ -15,6 +15,7 @@ from topoi.runtime import defaults
 from topoi.runtime.errors import TopoiError, counted, require_choice, require_range
 from topoi.runtime.files import check_targets, replacing
 from topoi.runtime.progress import note
+from topoi.tables.columns import named
 from topoi.tables.read import MAX_ROWS, Source, paths_among, read_table, table_format
 from topoi.tables.write import check_format, write_table
 
@@ -24,6 +25,7 @@ class Events(EventsResult):
     """Each row's events. It prints as a summary, and shows its table in a notebook."""
 
     sheet: pl.DataFrame | None = None  # matches to judge, if `sample` was given
+    written: tuple[Path, ...] = ()
 
     def __repr__(self) -> str:
         best = self.matches.filter(rank=1)
@@ -60,10 +62,10 @@ def events(
         if out is not None or sample:
             raise TopoiError("--judged prints a sheet's scores and writes nothing. Drop --out and --sample.")
         return score_sheet(read_table(data, wanted=[FITS_TEXT]))
-    check_seed(seed)
+    seed = check_seed(seed)
     require_choice("--method", method, METHODS)
-    require_range("--top", top, 1, CANDIDATES)
-    require_range("--sample", sample, 0, MAX_ROWS)
+    top = require_range("--top", top, 1, CANDIDATES)
+    sample = require_range("--sample", sample, 0, MAX_ROWS)
     if method == "paper" and min_fit is not None:
         raise TopoiError("--min-fit applies to --method nearest only. Drop one of them.")
     targets = [] if out is None else [Path(out).expanduser()]
@@ -74,7 +76,7 @@ def events(
             check_unanswered(targets[1])
         check_targets(targets, paths_among(data, knowledge))
 
-    table = read_table(data, wanted=[name for name in (text, label) if name])
+    table = read_table(data, wanted=named(text, label))
     retriever = make_retriever(knowledge, encoder, device, min_fit)
     found = find_events(table, retriever, text=text, label=label, method=method, top=top, relation=relation, seed=seed)
     sheet = match_sheet(found, sample, np.random.default_rng(seed)) if sample else None
@@ -83,7 +85,7 @@ def events(
     with replacing(*targets) as drafts:
         for frame, draft in zip([found.rows, *([] if sheet is None else [sheet])], drafts, strict=False):
             write_table(frame, draft)
-    return Events(**vars(found), sheet=sheet)
+    return Events(**vars(found), sheet=sheet, written=tuple(targets))
 
 
 def sheet_path(out: Path) -> Path:

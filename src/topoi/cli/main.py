@@ -3,7 +3,6 @@
 import io
 import json as json_module
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -41,7 +40,7 @@ def demo(
     json: options.Json = False,
 ) -> None:
     """Audit sentences of State of the Union addresses, labelled by era."""
-    _run(context, shows="report.html")
+    _run(context)
 
 
 @app.command()
@@ -74,7 +73,7 @@ def audit(
     json: options.Json = False,
 ) -> None:
     """Find the events that go with a label, those that a model leans on, and rows that look mislabelled."""
-    _run(context, shows="report.html")
+    _run(context)
 
 
 @app.command()
@@ -102,8 +101,7 @@ def events(
     _run(context)
 
 
-def _run(context: typer.Context, shows: str = "") -> None:
-    """`shows` is the file under --out that the user should open."""
+def _run(context: typer.Context) -> None:
     arguments: dict[str, Any] = dict(context.params)
     as_json, out = arguments.pop("json"), arguments["out"]
     if not (out or as_json or arguments.get("judged")):
@@ -114,7 +112,7 @@ def _run(context: typer.Context, shows: str = "") -> None:
     else:
         print(printable(str(result)))
         if out:
-            print(f"\nWritten: {Path(out) / shows}")
+            print("\nWritten:", *result.written, sep="\n  ")
 
 
 def main() -> None:

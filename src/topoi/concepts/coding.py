@@ -33,10 +33,6 @@ class Coding:
         )
         return cls(table, concepts)
 
-    def best(self) -> pl.DataFrame:
-        """The table with only each row's best concept."""
-        return self.table.unique("row", keep="first", maintain_order=True)
-
     def members(self) -> list[NDArray[np.intp]]:
         """Each concept's rows."""
         found = dict(self.table.group_by("concept").agg("row").rows())

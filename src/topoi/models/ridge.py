@@ -14,12 +14,16 @@ PENALTY = 3.0
 _CELLS_KEPT = 8_000_000
 
 
-def design(vectors: Array) -> Array:
-    """Vectors centred and scaled to a mean squared length of 1, so that one penalty suits every encoder,
-    with a last column of ones for the intercept."""
+def design(vectors: Array, reference: int | None = None) -> Array:
+    """Vectors with a last column of ones for the intercept.
+
+    The first `reference` rows, or all, are centred and scaled to a mean squared length of 1, so that one penalty
+    suits every encoder; any others move with them.
+    """
     features = np.ones((len(vectors), vectors.shape[1] + 1))
-    centred = np.subtract(vectors, vectors.mean(axis=0, dtype=np.float64), out=features[:, :-1])
-    centred /= np.sqrt(np.einsum("ij,ij->", centred, centred) / len(vectors)) or 1.0
+    centred = np.subtract(vectors, vectors[:reference].mean(axis=0, dtype=np.float64), out=features[:, :-1])
+    known = centred[:reference]
+    centred /= np.sqrt(np.einsum("ij,ij->", known, known) / len(known)) or 1.0
     return features
 
 
@@ -61,12 +65,17 @@ class Ridge:
         """Most of a small removal's cost, shared by all removals where there is room to keep it."""
         return self.features @ self.inverse
 
-    def held_out(self, weights: Array, targets: Array) -> Array:
-        """A prediction for every row from a fit without that row."""
+    def held_out(self, weights: Array, targets: Array, groups: NDArray[np.intp]) -> Array:
+        """A prediction for every row from a fit without its group, or without the row if there is no other group."""
         scores = self.features @ weights
         training = self.features[self.rows]
         leverage = np.einsum("ij,ij->i", training @ self.inverse, training)[:, None]
         scores[self.rows] = (scores[self.rows] - leverage * targets[self.rows]) / (1 - leverage)
+
+        trained = np.isin(np.arange(len(groups)), self.rows)
+        for rows in np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1]):
+            if len(rows) > 1 and 0 < trained[rows].sum() < len(self.rows):
+                scores[rows] = self.features[rows] @ self.refit_without(rows[trained[rows]], weights, targets)
         return scores
 
 

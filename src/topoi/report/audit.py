@@ -3,12 +3,13 @@
 import numpy as np
 import polars as pl
 
-from topoi.jobs.audit.evidence import KINDS, MIN_GROUPS, MIN_ROWS
+from topoi.jobs.audit.evidence import KINDS, MIN_ROWS
 from topoi.jobs.audit.influence import RANDOM_REMOVALS
 from topoi.jobs.audit.result import AUDITED, AuditResult
 from topoi.report.charts import Axis, heat
 from topoi.report.pages import render
 from topoi.report.summary import namer, summarise
+from topoi.tables.dataset import MIN_GROUPS
 
 # The page must stay small enough to send, whatever the data. The table of rows has everything.
 _ROWS_A_FINDING, _SUSPECTS, _CHARACTERS = 60, 300, 600

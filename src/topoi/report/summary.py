@@ -63,23 +63,29 @@ def _names(findings: list[Finding], most: int = _NAMED) -> str:
     return joined(names + [f"{len(findings) - most} more"] * (len(findings) > most))
 
 
-def _power(result: AuditResult, differ: str) -> str:
-    gap, counts = result.detectable_gap or 1, result.checks.labels.values()
-    if gap >= 1 - min(counts) / sum(counts):
-        return "A typical event has too few texts here for even a large effect to show."
-    return f"To be likely to show, a typical event's labels must {differ} by at least {100 * gap:.0f} points."
+def _power(result: AuditResult, kind: str) -> str:
+    gap = result.detectable_gaps[kind]
+    if gap is None:
+        return (
+            "No event passed this test, but for a typical event here the data is too thin to show even a large effect."
+        )
+    return (
+        "No event passed this test. A typical event here would be likely to pass only if a label were at least "
+        f"{100 * gap:.0f} percentage points more common in it than other texts suggest."
+    )
 
 
 def _associations(result: AuditResult, findings: list[Finding]) -> str:
     if not findings:
-        return f"Nothing passed the test. {_power(result, 'differ from the other texts')}"
+        return _power(result, "association")
     concepts = {figures.concept: figures for figures in result.concepts}
     lines = []
     for label in list(dict.fromkeys(finding.label for finding in findings))[:_NAMED]:
         first, *others = [finding for finding in findings if finding.label == label]
         test, words = concepts[first.concept].association, concepts[first.concept].words[:3]
+        hint = f" ({', '.join(words)})" if words else ""
         lines.append(
-            f"Texts like “{event_name(first.concept)}”{' (' + ', '.join(words) + ')' if words else ''} are "
+            f"The {first.size:,} texts like “{event_name(first.concept)}”{hint} are "
             f"{percent(test['share'])} {namer(result)(label)}, against {percent(test['share_elsewhere'])} of the rest."
             + (f" Also: {_names(others, 2)}." if others else "")
         )
@@ -88,7 +94,7 @@ def _associations(result: AuditResult, findings: list[Finding]) -> str:
 
 def _influence(result: AuditResult, findings: list[Finding]) -> str:
     if not findings:
-        return f"No event passed this stricter test. {_power(result, 'depart from what other texts teach')}"
+        return _power(result, "influence")
     return (
         f"{_names(findings)}. Trained without {'such an' if findings[1:] else 'that'} event's texts, "
         "the model does worse on others like them, and by more than when random texts are removed."
@@ -110,21 +116,24 @@ def _structures(result: AuditResult) -> str:
 def _mislabels(result: AuditResult) -> str:
     cleaning, findings = result.cleaning, _of_kind(result, "mislabelled")
     events = f"The training labels of {_names(findings)} disagree with the trusted ones. " if findings else ""
+    if not cleaning.removed and not result.model["cross_validation"].beats_baseline:
+        return f"{events}The model has learnt too little to tell which single labels are wrong."
     if not cleaning.removed:
         return f"{events}No training text looks clearly mislabelled."
     change = cleaning.change
-    verdict = "a gain" if change.low > 0 else "a loss" if change.high < 0 else "no clear change"
     return (
         f"{events}{counted(cleaning.removed, 'training text')} may be mislabelled. Leaving such texts out takes "
-        f"held-out accuracy from {cleaning.accuracy_before:.1%} to {cleaning.accuracy_after:.1%}: {verdict} "
-        f"({signed(100 * change.low, 1)} to {signed(100 * change.high, 1)} points)."
+        f"accuracy on {counted(cleaning.rows, 'held-out text')} "
+        f"from {cleaning.accuracy_before:.1%} to {cleaning.accuracy_after:.1%} "
+        f"(95% interval of the change: {signed(100 * change.low, 1)} to {signed(100 * change.high, 1)} points)."
     )
 
 
 def _model(result: AuditResult) -> str:
     where = "test" if "test" in result.model else "cross_validation"
     score = result.model[where]
+    texts = counted(score.rows, "test text" if where == "test" else "cross-validated text")
     return (
-        f"Right on {percent(score.accuracy.value)} of {'the test' if where == 'test' else 'held-out'} texts; "
+        f"Right on {percent(score.accuracy.value)} of {texts}; "
         f"always guessing the most common label gets {percent(score.majority_baseline)}."
     )

@@ -1,6 +1,7 @@
 """The one error that a user's input can cause, and helpers for wording it."""
 
 from collections.abc import Iterable
+from numbers import Integral
 
 
 class TopoiError(ValueError):
@@ -36,6 +37,8 @@ def require_choice(option: str, value: str, choices: Iterable[str]) -> None:
         raise TopoiError(f'{option} is "{value}", but must be one of {listed(choices)}.')
 
 
-def require_range(option: str, value: int, least: int, most: int) -> None:
-    if not least <= value <= most:
-        raise TopoiError(f"{option} is {value}, but must be between {least:,} and {most:,}.")
+def require_range(option: str, value: object, least: int, most: int) -> int:
+    """`value` as a plain int; it may be one of numpy's."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise TopoiError(f"{option} is {value}, but must be a whole number from {least:,} to {most:,}.")
+    return int(value)

@@ -27,6 +27,22 @@ def mean_test(values: NDArray[np.floating], groups: NDArray[np.intp]) -> tuple[E
     return Estimate(mean, mean - margin, mean + margin), float(special.stdtr(freedom, -mean / (error or 1e-300)))
 
 
+def paired_change(before: NDArray[np.bool_], after: NDArray[np.bool_], groups: NDArray[np.intp]) -> Estimate:
+    """The change in a share of hits on the same rows.
+
+    One made-up change each way keeps the interval open where few or no rows changed.
+
+    >>> same = np.ones(8, dtype=bool)
+    >>> round(paired_change(same, same, np.arange(8)).high, 2)
+    0.42
+    """
+    changes = after.astype(np.float64) - before
+    mean = float(changes.mean())
+    error, freedom = _robust_error((changes - mean) / len(changes), groups)
+    margin = float(special.stdtrit(freedom, _TAIL) * np.hypot(error, 2**0.5 / len(changes))) if freedom else 2.0
+    return Estimate(mean, max(-1.0, mean - margin), min(1.0, mean + margin))
+
+
 def share(hits: NDArray[np.bool_], groups: NDArray[np.intp] | None = None) -> Estimate:
     """Wilson's interval; with groups, on the number of independent rows that would be as informative.
 

@@ -1,6 +1,6 @@
 """Permutation tests: shuffling labels by row or by group, and p-values that stop early when hopeless."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,14 +31,25 @@ class Shuffler:
     def draw(self, count: int, rng: np.random.Generator) -> NDArray[np.int8]:
         """Shape (rows, count)."""
         draws = np.empty((count, len(self.labels)), dtype=np.int8)
+        # Sorting is the slow part, so a batch shares one order within groups, and each draw starts anywhere in it.
+        dealt = self.labels[np.argsort(self.groups + rng.random(len(self.labels)))] if self._mixed else self._leading
         for draw in draws:
             donors = rng.permutation(len(self._sizes))[self.groups]
             if self._mixed:
-                dealt = self.labels[np.argsort(self.groups + rng.random(len(draw)))]
-                draw[:] = dealt[self._starts[donors] + self._place % self._sizes[donors]]
+                places = self._place + rng.integers(self._sizes)[donors]
+                draw[:] = dealt[self._starts[donors] + places % self._sizes[donors]]
             else:
-                draw[:] = self._leading[donors]
+                draw[:] = dealt[donors]
         return np.ascontiguousarray(draws.T)
+
+
+def batches(shuffles: int, cells: int) -> Iterator[int]:
+    """Sizes that add up to `shuffles`, doubling as far as memory allows when one shuffle takes `cells` numbers."""
+    done = 0
+    while done < shuffles:
+        count = min(max(_FIRST_BATCH, done), max(1, _BATCH_CELLS // cells), shuffles - done)
+        yield count
+        done += count
 
 
 def p_values(
@@ -51,14 +62,14 @@ def p_values(
     """One-sided sequential p-values (Besag and Clifford, 1991), valid although most tests stop early.
 
     `null(count, tests)` gives the statistics of those tests under `count` new shuffles, (tests, count).
-    One shuffle takes about `cells` numbers of memory.
     """
     p = np.ones(len(observed))
     extreme = np.zeros(len(observed), dtype=np.intp)
     bar = observed - 1e-4 * (1 + np.abs(observed))  # ties count, through single precision's rounding too
     running, done = np.arange(len(observed)), 0
-    while len(running) and done < shuffles:
-        count = min(max(_FIRST_BATCH, done), max(1, _BATCH_CELLS // cells), shuffles - done)
+    for count in batches(shuffles, cells):
+        if not len(running):
+            break
         tally = extreme[running, None] + np.cumsum(null(count, running) >= bar[running, None], axis=1)
         extreme[running] = tally[:, -1]
         stopped = tally[:, -1] >= _ENOUGH

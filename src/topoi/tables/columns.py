@@ -12,9 +12,13 @@ _TEXT_NAMES = {"text", "tweet", "post", "body", "sentence", "content", "message"
 _LABEL_NAMES = {"label", "labels", "class"}
 
 
+def named(*names: str | None) -> list[str]:
+    return [str(name) for name in names if name is not None]
+
+
 def find_column(table: Table, name: str, option: str) -> str:
     """The column called `name`, apart from letter case and stray spaces."""
-    columns = table.frame.columns
+    name, columns = str(name), table.frame.columns  # pandas may number its columns
     if name in columns:
         return name
     matches = [column for column in columns if column.strip().casefold() == name.strip().casefold()]
@@ -48,7 +52,7 @@ def label_column(table: Table, name: str | None, taken: set[str | None]) -> str:
     usual = [column for column in free if column.casefold() in _LABEL_NAMES]
     most = min(MAX_LABELS, table.frame.height // 2)
     few = [column for column in free if 2 <= cells(table, column).str.to_lowercase().n_unique() <= most]
-    return _only(table, usual or few or free, "labels", "--label")
+    return _only(table, usual or few or (free if len(table.frame.columns) == 2 else []), "labels", "--label")
 
 
 def cells(table: Table, column: str) -> pl.Series:

@@ -47,11 +47,16 @@ def load_dataset(
     duplicates: str = "majority",
 ) -> Dataset:
     require_choice("--duplicates", duplicates, POLICIES)
-    train = read_table(data, "data", [name for name in (text, label, group) if name])
+    train = read_table(data, "data", columns.named(text, label, group))
     names = {"text": columns.text_column(train, text)}
     if group is not None:
         names["group"] = columns.find_column(train, group, "--group")
     names["label"] = columns.label_column(train, label, set(names.values()))
+    if text is None and label is None and _is_data(train, names):
+        raise TopoiError(
+            f"{train.name} seems to have no header: its first row is {listed(train.frame.columns, most=3)}. "
+            "Add a row of column names."
+        )
     if len(set(names.values())) < len(names):
         raise TopoiError(f"--text, --label and --group must be different columns, not {listed(names.values())}.")
 
@@ -62,10 +67,16 @@ def load_dataset(
     rows = pl.concat(_rows(table, split, names) for split, table in tables.items())
     rows, copies = settle_copies(rows.with_columns(label=tidy_labels(rows["label"])), duplicates)
 
-    labels = tuple(rows["label"].drop_nulls().unique().sort())
+    names_in_use = rows.filter(status="used")["label"].unique().to_frame()
+    labels = tuple(names_in_use.sort(pl.col("label").cast(pl.Float64, strict=False), "label", nulls_last=True)["label"])
     dataset = Dataset(tables, rows, labels, names, copies, tuple(_notes(rows, tables, names)))
     _check_enough(dataset)
     return dataset
+
+
+def _is_data(table: Table, names: dict[str, str]) -> bool:
+    """Whether the header reads as one more row: a sentence, and one of the labels."""
+    return len(names["text"].split()) > 3 and names["label"] in columns.cells(table, names["label"])
 
 
 def _spelt_as(table: Table, model: Table, names: dict[str, str]) -> Table:

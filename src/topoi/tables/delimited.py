@@ -25,12 +25,7 @@ def read_delimited(text: str, source: str, wanted: Sequence[str], usual_separato
     else:
         sample = text[:_SAMPLE_CHARACTERS]
         separator = max(usual_separator + _SEPARATORS, key=lambda each: _evenness(sample, each, wanted))
-    try:
-        records = list(_records(text, source, separator, quoted=True))
-    except TopoiError:
-        if separator != "\t":
-            raise
-        records = list(_records(text, source, separator, quoted=False))  # many TSV files have no quoting
+    records = _split(text, source, separator)
     if not records:
         raise TopoiError(f"{source} is empty.")
     records = records[find_header([row for _, row in records], wanted) :]
@@ -39,9 +34,22 @@ def read_delimited(text: str, source: str, wanted: Sequence[str], usual_separato
         if filled(row[width:]):
             raise TopoiError(
                 f"{source}:{line}: {len(row)} cells, but the header on line {records[0][0]} has {width}. "
-                f"Put double quotes around any text that contains {separator!r}."
+                f"Name every column, and put double quotes around any text that contains {separator!r}."
             )
     return on_text(frame_from_grid([row[:width] for _, row in records], source), unguard)
+
+
+def _split(text: str, source: str, separator: str) -> list[tuple[int, list[str]]]:
+    """Many TSV files have no quoting. In those, a text that opens with a quote must not swallow the next rows."""
+    if separator != "\t":
+        return list(_records(text, source, separator, quoted=True))
+    lines = list(_records(text, source, separator, quoted=False))
+    try:
+        records = list(_records(text, source, separator, quoted=True))
+    except TopoiError:
+        return lines
+    every_line_is_a_row = len({len(row) for _, row in lines}) == 1 and len(lines[0][1]) > 1
+    return lines if every_line_is_a_row and len(lines) > len(records) and not text.startswith('"') else records
 
 
 def _records(text: str, source: str, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:

@@ -14,7 +14,7 @@ from typing import Any
 import chardet
 import polars as pl
 
-from topoi.runtime.errors import TopoiError, first_line
+from topoi.runtime.errors import TopoiError, first_line, listed
 from topoi.runtime.progress import note
 from topoi.tables.delimited import read_delimited
 from topoi.tables.grid import filled, find_header, frame_from_grid
@@ -98,7 +98,7 @@ def parse_table(content: bytes, name: str, wanted: Sequence[str] = ()) -> pl.Dat
         return _read_parquet(content, name)
     raise TopoiError(
         f"{name}: the name should end in .csv, .tsv, .json, .jsonl (or any of these and .gz), "
-        ".xlsx or .parquet. Save or rename it as one of them."
+        ".xlsx or .parquet. Export it as one of them."
     )
 
 
@@ -132,7 +132,7 @@ def _read_parquet(content: bytes, name: str) -> pl.DataFrame:
 
 
 def _read_workbook(content: bytes, name: str, wanted: Sequence[str]) -> pl.DataFrame:
-    """The sheet with the most rows, since the others tend to be covers and codebooks."""
+    """The visible sheet with the most rows, since the others tend to be covers and codebooks."""
     import fastexcel
 
     try:
@@ -141,10 +141,19 @@ def _read_workbook(content: bytes, name: str, wanted: Sequence[str]) -> pl.DataF
         sheets = [book.load_sheet(title, header_row=None, dtypes="string") for title in book.sheet_names]
     except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
         raise TopoiError(f"{name} cannot be read as a workbook: {first_line(error)}") from error
-    sheet = max(sheets, key=lambda each: each.height)
-    if sum(each.height > 0 for each in sheets) > 1:
-        note(f'{name} has several sheets. Reading the longest, "{sheet.name}".')
-    rows = [row for row in sheet.to_polars().rows() if filled(row)] if sheet.height else []
-    if not rows:
+    grids = {
+        sheet.name: list(filter(filled, sheet.to_polars().rows()))
+        for sheet in sheets
+        if sheet.visible == "visible" and sheet.height
+    }
+    frames = {title: frame_from_grid(rows[find_header(rows, wanted) :], name) for title, rows in grids.items() if rows}
+    if not frames:
         raise TopoiError(f"{name} is empty.")
-    return frame_from_grid(rows[find_header(rows, wanted) :], name)
+    longest = max(frames, key=lambda title: frames[title].height)
+    if len(alike := [title for title, frame in frames.items() if frame.columns == frames[longest].columns]) > 1:
+        raise TopoiError(
+            f"{name}: sheets {listed(alike)} have the same columns. Save the one you mean as its own file."
+        )
+    if len(frames) > 1:
+        note(f'{name} has several sheets. Reading the longest, "{longest}".')
+    return frames[longest]

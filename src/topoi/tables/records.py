@@ -51,6 +51,8 @@ def _json_values(text: str, source: str) -> list[Any]:
 
 def _unwrap(data: dict[str, Any], source: str) -> Any:
     """The records of a top-level object."""
+    if data.keys() - {"index"} == {"columns", "data"}:  # pandas' "split"
+        return [dict(zip(data["columns"], row, strict=False)) for row in data["data"]]
     parts = list(data.values())
     lists = [part for part in parts if isinstance(part, list)]
     tables = [key for key, part in data.items() if isinstance(part, list) and part and isinstance(part[0], dict)]

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-_MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "."]
+_MISSING = ["na", "n/a", "nan", "null", "none", "."]
 
 
 def text_key(cells: pl.Series) -> pl.Series:
@@ -17,7 +17,8 @@ def label_key(cells: pl.Series) -> pl.Series:
 
 
 def tidy_labels(cells: pl.Series) -> pl.Series:
-    """Give each label its most common spelling. "NA" is a label, except where all others are numbers.
+    """Give each label its most common spelling. "NA" is a label, except where all others are numbers;
+    a spreadsheet's error "#N/A" never is.
 
     >>> tidy_labels(pl.Series(["Pro", "pro", "Pro", "NA"])).to_list()
     ['Pro', 'Pro', 'Pro', 'NA']
@@ -28,7 +29,7 @@ def tidy_labels(cells: pl.Series) -> pl.Series:
     missing = keys.is_in(_MISSING)
     others = keys.filter(~missing)
     numbers = others.n_unique() > 1 and others.str.contains(r"^([+-]?[\d.,]+|true|false)$").all()
-    frame = pl.DataFrame({"cell": cells, "key": keys, "gap": missing & numbers})
+    frame = pl.DataFrame({"cell": cells, "key": keys, "gap": (missing & numbers) | (keys == "#n/a")})
     usual = pl.col("cell").sort_by(-pl.col("uses"), pl.col("cell").str.len_chars(), "cell").first().over("key")
     counted = frame.with_columns(uses=pl.len().over("cell").cast(pl.Int64))
     return counted.select(pl.when(~pl.col("gap")).then(usual)).to_series()

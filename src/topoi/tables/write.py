@@ -58,8 +58,10 @@ def write_table(frame: pl.DataFrame, path: Path) -> None:
         frame.write_json(content)
     elif kind == ".jsonl":
         frame.write_ndjson(content)
+    elif kind == ".tsv":  # a quoted header shows a reader that this file, unlike many, uses quoting
+        on_text(_flat(frame), guard).write_csv(content, separator="\t", quote_style="non_numeric")
     else:
-        on_text(_flat(frame), guard).write_csv(content, separator="\t" if kind == ".tsv" else ",")
+        on_text(_flat(frame), guard).write_csv(content)
     path.write_bytes(gzip.compress(content.getvalue(), mtime=0) if path.suffix.lower() == ".gz" else content.getvalue())
 
 

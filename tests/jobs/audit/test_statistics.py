@@ -11,6 +11,7 @@ from sklearn.metrics import average_precision_score
 from topoi.analysis.words import Words
 from topoi.jobs.audit.evidence import KINDS, gather_evidence
 from topoi.jobs.audit.influence import RemovalStatistics
+from topoi.jobs.audit.power import detectable_gaps
 from topoi.jobs.audit.sample import Sample
 from topoi.jobs.audit.scoring import measure_cleaning
 from topoi.jobs.audit.suspicion import judge_rows
@@ -97,13 +98,59 @@ def test_groups_that_share_a_topic_and_a_label_are_not_findings(purity):
     assert all(trial(np.random.default_rng(seed), grouped=False) for seed in range(3))
 
 
-def test_a_validation_set_balanced_on_purpose_is_not_mislabelling():
+def balanced_valid(rng):
+    sample = world(rng, signal=1, offset=-2)
+    return replace(sample, trusted=rng.random(SIZE) < np.where(sample.labels, 0.7, 0.13))
+
+
+def balanced_valid_by_group(rng):
+    groups = np.arange(SIZE) // 3
+    labels = rng.random(240) < 0.15
+    trusted = rng.random(240) < np.where(labels, 0.8, 0.14)
+    return replace(world(rng), groups=groups, labels=labels[groups].astype(np.intp), trusted=trusted[groups])
+
+
+def clear_cut_valid(rng):
+    sample = world(rng, signal=1000)
+    clear = np.abs(sample.features[:, 0]) > 0.7 * sample.features[:, 0].std()
+    return replace(sample, trusted=clear & (rng.random(SIZE) < 0.7))
+
+
+def first_three_flipped(rng):
+    sample = world(rng, signal=1, offset=-2, trusted=0.4)
+    sample.labels[(CLUSTER < 3) & ~sample.trusted] ^= 1
+    return sample
+
+
+@pytest.mark.parametrize("make", [balanced_valid, balanced_valid_by_group, clear_cut_valid, first_three_flipped])
+def test_honest_clusters_are_not_mislabelled_when_the_sides_differ_in_other_ways(make):
     def trial(rng):
-        sample = world(rng, signal=1, offset=-2)
-        sample = replace(sample, trusted=rng.random(SIZE) < np.where(sample.labels, 0.7, 0.13))
-        return any(kind == "mislabelled" for _, kind in findings(sample, rng))
+        return any(kind == "mislabelled" and concept >= 3 for concept, kind in findings(make(rng), rng))
 
     assert sum(trial(np.random.default_rng(seed)) for seed in range(20)) <= 2
+
+
+def test_the_stated_detectable_gap_is_detected():
+    rng = np.random.default_rng(0)
+    validation = CrossValidation(world(rng, signal=0, trusted=0), rng)
+    gaps = detectable_gaps(validation, MEMBERS, gather_evidence(validation, MEMBERS, rng)[0], rng)
+    for kind, gap in gaps.items():
+        passed = []
+        for _ in range(20):
+            sample = world(rng, signal=0, trusted=0)
+            sample.labels[MEMBERS[0]] = rng.random(60) < 0.5 + gap
+            passed.append((0, kind) in findings(sample, rng))
+        assert np.mean(passed) >= 0.65
+
+
+def test_a_group_does_not_vouch_for_its_own_labels():
+    rng = np.random.default_rng(0)
+    groups = np.arange(SIZE) // 6
+    centres = rng.normal(size=(120, 100))
+    centres[:, 0] = np.where(np.arange(120) % 2, 5, -5)
+    labels = (groups % 2) ^ (groups < 8)
+    sample = Sample(design(centres[groups]), labels, 2, groups, ~EVERY)
+    assert average_precision_score(groups < 8, judge_rows(sample, MEMBERS, NO_WORDS, EVERY).scores) > 0.8
 
 
 def test_labels_flipped_by_a_word_are_found_and_cleaning_helps():

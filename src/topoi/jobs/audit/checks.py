@@ -1,20 +1,25 @@
 """The data checks' counts, and the notes that a reader needs before trusting the rest."""
 
+from collections.abc import Mapping, Sequence
+
 import polars as pl
 
-from topoi.jobs.audit.evidence import MIN_GROUPS, MIN_ROWS
-from topoi.jobs.audit.result import Checks, Score
+from topoi.jobs.audit.evidence import MIN_ROWS
+from topoi.jobs.audit.result import Checks, ConceptFigures, Score
 from topoi.jobs.audit.suspicion import LEAST_TRUSTED
 from topoi.runtime.errors import counted, listed
-from topoi.tables.dataset import Dataset
+from topoi.tables.dataset import MIN_GROUPS, Dataset
 
 _IMBALANCED = 3
+_FEW_TESTS = 100
+_DOMINANT = 1 / 3  # of the texts, in one group or one concept
 _AUTHOR_LIKE = r"^(?i)(author|user|speaker|thread|participant|respondent|interview)(_?(id|name))?$"
 
 
 def run_checks(dataset: Dataset, in_tested_concepts: int) -> Checks:
     used = dataset.used
-    labels = dict(used.filter(pl.col("split") != "test")["label"].value_counts().sort("label").rows())
+    counts = dict(used.filter(pl.col("split") != "test")["label"].value_counts().rows())
+    labels = {label: counts[label] for label in dataset.labels if label in counts}
     splits = used.group_by("group").agg(pl.col("split").n_unique())["split"]
     grouped = "group" in dataset.columns
     return Checks(
@@ -31,7 +36,13 @@ def run_checks(dataset: Dataset, in_tested_concepts: int) -> Checks:
     )
 
 
-def cautions(dataset: Dataset, checks: Checks, model: Score, duplicates: str) -> list[str]:
+def cautions(
+    dataset: Dataset, checks: Checks, model: Mapping[str, Score], concepts: Sequence[ConceptFigures], duplicates: str
+) -> list[str]:
+    return [*_on_copies(dataset, checks, duplicates), *_on_groups(dataset, checks), *_on_sizes(checks, model, concepts)]
+
+
+def _on_copies(dataset: Dataset, checks: Checks, duplicates: str) -> list[str]:
     notes = []
     if checks.conflicting:
         rule = f"the {duplicates} copy's label is used"
@@ -40,18 +51,49 @@ def cautions(dataset: Dataset, checks: Checks, model: Score, duplicates: str) ->
         notes.append(f"Conflicting labels on {counted(checks.conflicting, 'text')}: {rule}.")
     if checks.leaked:
         notes.append(f"{counted(checks.leaked, 'text')} in more than one split: each is kept in one only.")
+    held = dataset.rows.filter(pl.col("split") != "train", pl.col("status").is_in(["tied", "overruled"]))
+    if duplicates == "majority" and (lost := held["key"].n_unique()):
+        notes.append(
+            f"In --valid or --test, rows of {counted(lost, 'text')} were tied or outvoted and are not scored, "
+            "which may flatter the model. With --duplicates last, their labels stand."
+        )
+    return notes
+
+
+def _on_groups(dataset: Dataset, checks: Checks) -> list[str]:
+    if not checks.groups:
+        columns = dataset.tables["train"].frame.select(pl.col(_AUTHOR_LIKE))
+        authors = [
+            each.name for each in columns if each.name not in dataset.columns.values() and each.is_duplicated().any()
+        ]
+        return [
+            f"Rows were treated as independent, but values repeat in column {listed(authors)}. "
+            "If its rows are alike, findings may be false: pass it as --group."
+        ] * bool(authors)
+    notes = []
     if checks.groups_leaked:
         notes.append(
             f"{counted(checks.groups_leaked, 'group')} in more than one split: "
             "held-out accuracy may be higher than it would be on new groups."
         )
+    largest = max(dataset.used["group"].unique_counts()) / dataset.used.height
+    if largest > _DOMINANT:
+        notes.append(
+            f"One group has {largest:.0%} of the texts. It counts as one witness and drowns out the others, so even "
+            "large effects may not pass. Consider auditing a sample of its rows."
+        )
+    return notes
+
+
+def _on_sizes(checks: Checks, model: Mapping[str, Score], concepts: Sequence[ConceptFigures]) -> list[str]:
+    notes = []
     if checks.imbalance >= _IMBALANCED:
         rarest = min(checks.labels, key=checks.labels.__getitem__)
         notes.append(
             f'The labels are imbalanced, {checks.imbalance:.0f} to 1 ("{rarest}" has '
             f"{counted(checks.labels[rarest], 'text')}): read accuracy beside the baseline."
         )
-    if model.accuracy.low <= model.majority_baseline:
+    if not model["cross_validation"].beats_baseline:
         notes.append("The model is not clearly more accurate than always guessing the most common label.")
     if 0 < checks.used.get("valid", 0) < LEAST_TRUSTED:
         notes.append(f"--valid has under {LEAST_TRUSTED} texts, too few to judge the other labels by.")
@@ -61,14 +103,12 @@ def cautions(dataset: Dataset, checks: Checks, model: Score, duplicates: str) ->
             f"No event fits {MIN_ROWS} texts{groups}, so none was tested. More rows or another --knowledge "
             "may help, or a multilingual --encoder if the texts are not in English."
         )
-    if authors := [] if checks.groups else _author_columns(dataset):
-        notes.append(
-            f"Rows were treated as independent, but values repeat in column {listed(authors)}. "
-            "If its rows are alike, findings may be false: pass it as --group."
-        )
+    if checks.used.get("test", _FEW_TESTS) < _FEW_TESTS:
+        notes.append(f"--test has only {counted(checks.used['test'], 'text')}, so its scores are rough.")
+    for concept in concepts:
+        if (part := concept.size / sum(checks.labels.values())) > _DOMINANT:
+            notes.append(
+                f'"{concept.concept}" is nearest to {part:.0%} of the texts. Read it as their general topic, not as '
+                "what its name says. A --knowledge table of events from your field would split it."
+            )
     return notes
-
-
-def _author_columns(dataset: Dataset) -> list[str]:
-    columns = dataset.tables["train"].frame.select(pl.col(_AUTHOR_LIKE))
-    return [each.name for each in columns if each.name not in dataset.columns.values() and each.is_duplicated().any()]

@@ -48,7 +48,7 @@ def build_corpus(dataset: Dataset, retriever: Retriever, clusters: int) -> Corpu
         else replace(concept, structure=None)
         for concept, rows in zip(coding.concepts, coding.members(), strict=True)
     )
-    features = design(vectors)
+    features = design(vectors, audited)
 
     def sample(start: int, stop: int) -> Sample:
         part = texts[start:stop]

@@ -11,9 +11,10 @@ from topoi.jobs.audit.mislabelled import Mislabelling, measure_mislabelling
 from topoi.jobs.audit.validation import CrossValidation
 from topoi.models.ridge import Rows
 from topoi.stats.multiplicity import holm
+from topoi.tables.dataset import MIN_GROUPS
 
 LEVEL = 0.05
-MIN_ROWS, MIN_GROUPS = 10, 5
+MIN_ROWS = 10
 KINDS = ("association", "influence", "mislabelled")
 
 # The smallest q that a permutation test can give is about one over this.

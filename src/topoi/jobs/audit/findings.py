@@ -4,13 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import polars as pl
-from scipy import special
 
 from topoi.concepts.coding import Concept
 from topoi.concepts.knowledge import STRUCTURES
-from topoi.jobs.audit.evidence import KINDS, LEVEL, Evidence
+from topoi.jobs.audit.evidence import KINDS, Evidence
 from topoi.jobs.audit.result import ConceptFigures, Finding, StructureFigures
 
 
@@ -20,7 +18,7 @@ def concept_figures(
     """`counts` has the concept's rows by label, in the order of the labels' numbers."""
     tests: dict[str, Any] = dict.fromkeys(KINDS)
     for kind, q in evidence.q.items():
-        tests[kind] = vars(getattr(evidence, kind)) | {"q": q}
+        tests[kind] = vars(getattr(evidence, kind)) | {"q": q, "passed": evidence.passed(kind)}
         if "label" in tests[kind]:
             tests[kind]["label"] = list(counts)[tests[kind]["label"]]
     return ConceptFigures(
@@ -34,7 +32,7 @@ def list_findings(concepts: Sequence[ConceptFigures], polarity: Mapping[str, str
     for figures in concepts:
         for kind in KINDS:
             test = getattr(figures, kind)
-            if test is None or test["q"] > LEVEL:
+            if test is None or not test["passed"]:
                 continue
             label, effect = test.get("label", figures.association["label"]), test["effect"]
             findings.append(
@@ -74,12 +72,3 @@ def by_structure(
             )
         )
     return tuple(figures)
-
-
-def detectable_gap(evidence: Sequence[Evidence]) -> float | None:
-    """The gap in a label's share that the median concept would show with 80% power (normal approximation)."""
-    if not evidence:
-        return None
-    tests = sum(len(each.q) for each in evidence)
-    spread = np.median([each.association.chance_spread for each in evidence])
-    return float((special.ndtri(1 - LEVEL / tests) + special.ndtri(0.8)) * spread)

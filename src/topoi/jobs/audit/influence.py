@@ -9,9 +9,8 @@ from scipy.linalg import helmert
 
 from topoi.jobs.audit.validation import CrossValidation
 from topoi.models.ridge import Array, Rows, squared_error
-from topoi.runtime.progress import progress
 from topoi.stats.intervals import Estimate, mean_test
-from topoi.stats.permutation import Shuffler, p_values, self_normalised
+from topoi.stats.permutation import self_normalised
 
 RANDOM_REMOVALS = 5
 
@@ -36,15 +35,9 @@ def measure_influence(
     matter more to each other than random rows do even where there is nothing to learn.
     """
     sample = validation.sample
-    statistics, shuffler = RemovalStatistics(validation, members), Shuffler(sample.labels, sample.groups)
-    with progress("Testing influence", shuffles) as advance:
-        beats_shuffles = p_values(
-            statistics(sample.labels[:, None], np.arange(len(members)))[:, 0],
-            lambda count, tests: statistics(shuffler.draw(count, rng), tests),
-            shuffles,
-            len(sample) * sample.classes,
-            advance,
-        )
+    beats_shuffles = sample.shuffle_test(
+        RemovalStatistics(validation, members), len(members), shuffles, rng, "Testing influence"
+    )
 
     errors, results = squared_error(validation.scores, sample.targets), []
     for rows, p in zip(members, beats_shuffles, strict=True):

@@ -35,14 +35,17 @@ def measure_mislabelling(
     """
     if not sample.trusted.any():
         return [None] * len(members)
-    model, judge = (Ridge(sample.features, np.flatnonzero(rows)) for rows in (~sample.trusted, sample.labels >= 0))
+    model = Ridge(sample.features, np.flatnonzero(~sample.trusted))
+    judge = Ridge(sample.features, np.arange(len(sample)))
     weights, judge_weights = model.fit(sample.targets), judge.fit(sample.targets)
-    comparable = _same_label_shares(sample, rng)
+    units = 2 * sample.groups + sample.trusted  # a group's rows on one side count as one
+    kept = _same_label_shares(sample, units, rng)
 
     def measure(rows: Rows) -> Mislabelling | None:
         training, trusted = rows[~sample.trusted[rows]], rows[sample.trusted[rows]]
-        sides = [_one_a_group(sample, side[comparable[side]], rng) for side in (training, trusted)]
-        if min(map(len, sides)) < _LEAST or len(training) == len(model.rows):
+        shuffled = rng.permutation(rows)
+        compared = shuffled[np.unique(units[shuffled], return_index=True)[1]]
+        if np.bincount(sample.trusted[compared], minlength=2).min() < _LEAST or len(training) == len(model.rows):
             return None
         targets, labels = sample.targets[trusted], sample.labels[trusted]
         before = sample.features[trusted] @ weights
@@ -51,10 +54,10 @@ def measure_mislabelling(
 
         p = 1.0
         if effect.value > 0:
-            both = np.concatenate(sides)
-            scores = sample.features[both] @ judge.refit_without(rows, judge_weights, sample.targets)
-            signs = np.column_stack([-squared_error(scores, sample.targets[both]), -sample.targets[both]])
-            p = _swap_test(signs, len(sides[1]), shuffles, rng)
+            without = judge.refit_without(rows, judge_weights, sample.targets)
+            # The label shares of the two sides may differ by design, which thinning allows for, or because other
+            # concepts are mislabelled, which it distorts. So the concept must fail both ways.
+            p = max(_swap_test(sample, each, without, shuffles, rng) for each in (compared, compared[kept[compared]]))
         return Mislabelling(
             label=int((sample.targets[training].mean(axis=0) - targets.mean(axis=0)).argmax()),
             trusted_rows=len(trusted),
@@ -67,27 +70,32 @@ def measure_mislabelling(
     return [measure(rows) for rows in members]
 
 
-def _swap_test(signs: Array, trusted: int, shuffles: int, rng: np.random.Generator) -> float:
-    """Whether the last `trusted` rows are higher in any column of `signs` than as many drawn at random."""
-    standard = (signs - signs.mean(axis=0)) / (signs.std(axis=0) + 1e-12)
-    roles = (np.arange(len(signs)) >= len(signs) - trusted).astype(np.float64)
+def _swap_test(sample: Sample, rows: Rows, judge: Array, shuffles: int, rng: np.random.Generator) -> float:
+    """Whether the trusted among `rows` agree more with the `judge`, or have less of a label, than the others.
+
+    Rows swap only with rows that the judge scores alike, since trusted sets often favour clear-cut texts.
+    """
+    scores = sample.features[rows] @ judge
+    order = np.lexsort((scores.max(axis=1), scores.argmax(axis=1)))
+    scores, targets, roles = scores[order], sample.targets[rows[order]], sample.trusted[rows[order]]
+    if roles.all() or not roles.any():
+        return 1.0
+    strata = np.arange(len(rows)) * max(1, min(roles.sum(), (~roles).sum()) // _LEAST) // len(rows)
+    residuals = targets - scores
+    signs = np.column_stack([(residuals * (scores - scores.mean(axis=1, keepdims=True))).sum(axis=1), -residuals])
+    signs -= np.array([signs[strata == stratum].mean(axis=0) for stratum in range(strata[-1] + 1)])[strata]
+    signs /= signs.std(axis=0) + 1e-12
 
     def null(count: int, _: NDArray[np.intp]) -> Array:
-        return (rng.permuted(np.tile(roles, (count, 1)), axis=1) @ standard).max(axis=1)[None]
+        swapped = roles[np.argsort(strata + rng.random((count, len(rows))), axis=1)]
+        return (swapped @ signs).max(axis=1)[None]
 
-    return float(p_values((roles @ standard).max(keepdims=True), null, shuffles, len(signs))[0])
+    return float(p_values((roles @ signs).max(keepdims=True), null, shuffles, 2 * len(rows))[0])
 
 
-def _same_label_shares(sample: Sample, rng: np.random.Generator) -> NDArray[np.bool_]:
-    """Rows to compare: all trusted ones, and training rows thinned to the same label shares.
-
-    Otherwise a validation set that was balanced on purpose would make every concept look mislabelled.
-    """
-    training, trusted = (sample.targets[side].sum(axis=0) for side in (~sample.trusted, sample.trusted))
-    ratio = np.where(training > 0, trusted / np.maximum(training, 1), 0)
+def _same_label_shares(sample: Sample, units: NDArray[np.intp], rng: np.random.Generator) -> NDArray[np.bool_]:
+    """All trusted rows, and training rows thinned to the same label shares, with each unit weighing the same."""
+    weighted = sample.targets / np.bincount(units)[units, None]
+    training, trusted = (weighted[side].sum(axis=0) for side in (~sample.trusted, sample.trusted))
+    ratio = np.divide(trusted, training, out=np.zeros_like(trusted), where=training >= _LEAST)
     return sample.trusted | (rng.random(len(sample)) * ratio.max() < ratio[sample.labels])
-
-
-def _one_a_group(sample: Sample, rows: Rows, rng: np.random.Generator) -> Rows:
-    shuffled = rng.permutation(rows)
-    return shuffled[np.unique(sample.groups[shuffled], return_index=True)[1]]

@@ -75,6 +75,10 @@ class Score:
     balanced_accuracy: float
     majority_baseline: float
 
+    @property
+    def beats_baseline(self) -> bool:
+        return self.accuracy.low > self.majority_baseline
+
 
 @dataclass(frozen=True)
 class Cleaning:
@@ -94,7 +98,7 @@ class AuditResult:
     checks: Checks
     model: dict[str, Score]  # "cross_validation", and "test" if there was one
     cleaning: Cleaning
-    detectable_gap: float | None  # in a label's share, that a typical concept would show four times in five
+    detectable_gaps: dict[str, float | None]  # by kind of test; see `power.detectable_gaps`
     concepts: tuple[ConceptFigures, ...]
     notes: tuple[str, ...]
     provenance: dict[str, Any]

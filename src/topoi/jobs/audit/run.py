@@ -12,6 +12,7 @@ from topoi.jobs.audit import findings, scoring
 from topoi.jobs.audit.checks import cautions, run_checks
 from topoi.jobs.audit.corpus import Corpus, build_corpus, label_numbers
 from topoi.jobs.audit.evidence import LEVEL, gather_evidence
+from topoi.jobs.audit.power import detectable_gaps
 from topoi.jobs.audit.result import AuditResult
 from topoi.jobs.audit.suspicion import Suspicion, judge_rows
 from topoi.jobs.audit.validation import FOLDS, CrossValidation
@@ -83,9 +84,9 @@ def run_audit(
         checks=checks,
         model=model,
         cleaning=scoring.measure_cleaning(validation, corpus.test, suspicion, judge, patches),
-        detectable_gap=findings.detectable_gap(evidence),
+        detectable_gaps=detectable_gaps(validation, members, evidence, rng),
         concepts=tuple(figures),
-        notes=(*dataset.notes, *cautions(dataset, checks, model["cross_validation"], duplicates)),
+        notes=(*dataset.notes, *cautions(dataset, checks, model, figures, duplicates)),
         provenance=provenance(dataset.tables, retriever, options, seed),
         rows=with_ours(theirs, ours.select("split", "concept", "suspicion", "suggested", "status")),
         cleaned=train.filter(ours["status"][: train.height] == "used"),
@@ -103,7 +104,7 @@ def _every_row(dataset: Dataset, corpus: Corpus, suspicion: Suspicion) -> pl.Dat
     """The data set's rows with their concept, suspicion, and the label that the model would give instead."""
     texts = corpus.texts.select("key", "index", "concept", "fit", settled="label")
     rows = dataset.rows.join(texts, on="key", how="left", maintain_order="left").with_row_index("position")
-    labelled = rows.drop_nulls(["text", "label"])
+    labelled = rows.filter(pl.col("text").is_not_null(), pl.col("label").is_in(dataset.labels))
     index = labelled["index"].to_numpy()
 
     # An audited text has its score from a model that left it out, and so do its copies with the same label.

@@ -1,5 +1,6 @@
 """The arrays that the audit's statistics work on: one row for each distinct, labelled text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from topoi.models.ridge import Array, Rows
+from topoi.runtime.progress import progress
+from topoi.stats.permutation import Shuffler, p_values
+
+# From labellings, (rows, labellings), and the numbers of some tests, to their statistics, (tests, labellings).
+Statistics = Callable[[NDArray[np.integer], NDArray[np.intp]], Array]
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,23 @@ class Sample:
     @cached_property
     def grouped(self) -> bool:
         return bool(np.bincount(self.groups).max() > 1)
+
+    @cached_property
+    def shuffler(self) -> Shuffler:
+        return Shuffler(self.labels, self.groups)
+
+    def shuffle_test(
+        self, statistics: Statistics, tests: int, shuffles: int, rng: np.random.Generator, task: str
+    ) -> NDArray[np.float64]:
+        """For each test, the p-value of its statistic against shuffled labels."""
+        with progress(task, shuffles) as advance:
+            return p_values(
+                statistics(self.labels[:, None], np.arange(tests))[:, 0],
+                lambda count, running: statistics(self.shuffler.draw(count, rng), running),
+                shuffles,
+                len(self) * self.classes,
+                advance,
+            )
 
     def mask(self, rows: Rows) -> NDArray[np.bool_]:
         inside = np.zeros(len(self), dtype=bool)

@@ -11,7 +11,7 @@ from topoi.jobs.audit.sample import Sample
 from topoi.jobs.audit.suspicion import Suspicion
 from topoi.jobs.audit.validation import CrossValidation
 from topoi.models.ridge import Array, Ridge
-from topoi.stats.intervals import mean_test, share
+from topoi.stats.intervals import paired_change, share
 
 Mask = NDArray[np.bool_]
 
@@ -43,11 +43,11 @@ def measure_cleaning(
     """
     sample = validation.sample
 
-    def right(training: Mask, doubts: Suspicion, features: Array, labels: NDArray[np.intp]) -> Array:
+    def right(training: Mask, doubts: Suspicion, features: Array, labels: NDArray[np.intp]) -> Mask:
         """Shape (rows, 2): before and after."""
         kept = training & ~doubts.doubtful
         guesses = [predict(sample, rows, features).argmax(axis=1) for rows in (training, kept)]
-        return (np.column_stack(guesses) == labels[:, None]).astype(np.float64)
+        return np.column_stack(guesses) == labels[:, None]
 
     if test is not None:
         scored_on, groups = "test", test.groups
@@ -56,7 +56,7 @@ def measure_cleaning(
         # Where some labels are trusted, the others are no measure of a model.
         scored = sample.trusted if sample.trusted.any() else ~sample.trusted
         scored_on = "valid rows in outer folds" if sample.trusted.any() else "outer folds"
-        hits, groups = np.zeros((len(sample), 2)), sample.groups[scored]
+        hits, groups = np.zeros((len(sample), 2), dtype=bool), sample.groups[scored]
         for fold, held in enumerate(validation.held):
             rest, rows = validation.folds != fold, held[scored[held]]
             hits[rows] = right(rest & ~sample.trusted, judge(rest), sample.features[rows], sample.labels[rows])
@@ -68,5 +68,5 @@ def measure_cleaning(
         rows=len(hits),
         accuracy_before=float(hits[:, 0].mean()),
         accuracy_after=float(hits[:, 1].mean()),
-        change=mean_test(hits[:, 1] - hits[:, 0], groups)[0],
+        change=paired_change(hits[:, 0], hits[:, 1], groups),
     )

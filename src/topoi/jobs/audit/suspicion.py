@@ -45,7 +45,7 @@ class Suspicion:
 
     def of_new_rows(self, features: Array, labels: NDArray[np.intp]) -> tuple[Array, NDArray[np.intp]]:
         scores = features @ self.weights
-        wrong = _posterior(self.calibration.of_labels(scores, labels), scores.shape[1], PRIOR_RATE)
+        wrong = _posterior(self.calibration.of_labels(scores, labels), self.calibration.shares, PRIOR_RATE)
         return wrong, self.calibration.probabilities(scores).argmax(axis=1)
 
 
@@ -56,7 +56,7 @@ class _Judge:
         self.sample, self.use = sample, use
         self.model = Ridge(sample.features, np.flatnonzero(use), _PENALTY)
         self.weights = self.model.fit(sample.targets)
-        self.scores = self.model.held_out(self.weights, sample.targets)
+        self.scores = self.model.held_out(self.weights, sample.targets, sample.groups)
         shares = label_shares(sample.targets[use])
         self.calibration = Calibration.fit(self.scores[calibrate_on], sample.labels[calibrate_on], shares)
         self.belief = self.calibration.of_labels(self.scores, sample.labels)
@@ -64,7 +64,7 @@ class _Judge:
     def log_likelihoods(self, rows: Rows, scores: Array) -> Array:
         """Of the rows' labels under each of _RATES, against none being wrong."""
         belief = self.calibration.of_labels(scores, self.sample.labels[rows])[:, None]
-        return np.log1p(_RATES * ((1 - belief) / (self.sample.classes - 1) / belief - 1)).sum(axis=0)
+        return np.log1p(_RATES * ((1 - belief) / _rivals(self.calibration.shares) / belief - 1)).sum(axis=0)
 
     @cached_property
     def background(self) -> int:
@@ -109,14 +109,15 @@ def judge_rows(sample: Sample, members: Sequence[Rows], words: Words, use: NDArr
     rates = np.full(len(sample), PRIOR_RATE)
     for patch in patches:
         rates[patch.rows] = patch.rate
-    scores = _posterior(judge.belief, sample.classes, rates)
+    scores = _posterior(judge.belief, judge.calibration.shares, rates)
     # A rare label is improbable on any text. Cleaning must not wipe it out, so a row goes only if it would be
     # suspect with all labels equally common, too.
-    probabilities = judge.calibration.probabilities(judge.scores)
-    even = probabilities / judge.calibration.shares
-    even_belief = even[np.arange(len(sample)), sample.labels] / even.sum(axis=1)
-    doubtful = ~sample.trusted & (np.minimum(scores, _posterior(even_belief, sample.classes, rates)) >= 0.5)
-    return Suspicion(scores, doubtful, probabilities.argmax(axis=1), tuple(patches), judge.weights, judge.calibration)
+    shares = judge.calibration.shares[sample.labels]
+    likelihood_ratio = judge.belief / shares / ((1 - judge.belief) / (1 - shares))
+    even_belief = likelihood_ratio / (likelihood_ratio + _rivals(judge.calibration.shares))
+    doubtful = ~sample.trusted & (np.minimum(scores, _posterior(even_belief, judge.calibration.shares, rates)) >= 0.5)
+    likeliest = judge.calibration.probabilities(judge.scores).argmax(axis=1)
+    return Suspicion(scores, doubtful, likeliest, tuple(patches), judge.weights, judge.calibration)
 
 
 def _next_patch(judge: _Judge, anchor: _Judge, members: Sequence[Rows], words: Words) -> Patch | None:
@@ -138,7 +139,12 @@ def _next_patch(judge: _Judge, anchor: _Judge, members: Sequence[Rows], words: W
     return Patch(concept, word, rows[suspects[rows]], results[best][1])
 
 
-def _posterior(belief: Array, classes: int, rate: Array | float) -> Array:
+def _rivals(shares: Array) -> int:
+    """How many labels a wrong one could be. A stray label in a row or two does not count."""
+    return max(1, int((shares > 0.02 / len(shares)).sum()) - 1)
+
+
+def _posterior(belief: Array, shares: Array, rate: Array | float) -> Array:
     """Of a wrong label, given the model's `belief` in it, if labels change to any other at this `rate`."""
-    wrong = rate * (1 - belief) / (classes - 1)
+    wrong = rate * (1 - belief) / _rivals(shares)
     return wrong / (wrong + (1 - rate) * belief)

@@ -14,7 +14,7 @@ class CrossValidation:
 
     def __init__(self, sample: Sample, rng: np.random.Generator) -> None:
         self.sample = sample
-        self.folds = assign_folds(sample.groups, FOLDS, rng)
+        self.folds = assign_folds(sample.groups, sample.trusted, FOLDS, rng)
         self.held = [np.flatnonzero(self.folds == fold) for fold in range(FOLDS)]
         self.models = [Ridge(sample.features, np.flatnonzero(self.folds != fold)) for fold in range(FOLDS)]
         self.weights = [model.fit(sample.targets) for model in self.models]
