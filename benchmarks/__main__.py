@@ -17,6 +17,14 @@ BENCHMARKS = {
     "retrieval": "speed",
     "audit": "speed",
     "scale": "speed",
+    "gpu": "gpu",
+    "trainer": "trainer",
+    "classify": "classifiers",
+    "best": "classifiers",
+    "methods": "classifiers",
+    "caves": "classifiers",
+    "bert": "published",
+    "protocol": "published",
 }
 
 

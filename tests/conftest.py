@@ -1,5 +1,6 @@
 import itertools
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -61,3 +62,32 @@ def posts():
 @pytest.fixture(scope="session")
 def audited(posts):
     return topoi.audit(posts, negative="angry", positive="calm")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, posts):
+    """The folder of a one-layer BERT with random weights, which knows the words of `posts`."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *sorted(set(re.findall(r"\w+|\S", " ".join(posts["text"]).lower()))),
+    ]
+    folder = tmp_path_factory.mktemp("tiny")
+    BertTokenizer(vocab={word: index for index, word in enumerate(words)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2, "max_position_embeddings": 64}
+    BertModel(BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def topics(posts):
+    """The same posts, labelled by topic, which any model can learn."""
+    starts = {opening: topic for topic, openings in TOPICS.items() for opening in openings}
+    return posts.select("text", topic=pl.col("text").str.extract(f"^({'|'.join(starts)})").replace_strict(starts))

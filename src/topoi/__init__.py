@@ -7,12 +7,21 @@ from topoi.runtime.errors import TopoiError
 
 if TYPE_CHECKING:
     from topoi.api.auditing import audit, demo
+    from topoi.api.classifying import predict, train
+    from topoi.api.estimator import TextClassifier
     from topoi.api.matching import events
 
-__all__ = ["TopoiError", "audit", "demo", "events"]
+__all__ = ["TextClassifier", "TopoiError", "audit", "demo", "events", "predict", "train"]
 
 # Imported on first use, so that `topoi --help` loads no numerical library.
-_MODULES = {"audit": "auditing", "demo": "auditing", "events": "matching"}
+_MODULES = {
+    "audit": "auditing",
+    "demo": "auditing",
+    "events": "matching",
+    "predict": "classifying",
+    "train": "classifying",
+    "TextClassifier": "estimator",
+}
 
 
 def __getattr__(name: str) -> Any:

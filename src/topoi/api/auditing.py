@@ -9,11 +9,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from topoi.api.options import PathLike, check_seed, make_retriever
+from topoi.api.options import PathLike, check_seed, make_retriever, make_tuner, several
 from topoi.jobs.audit.result import AuditResult
 from topoi.jobs.audit.run import run_audit
+from topoi.jobs.audit.tuning import add_retraining
 from topoi.jobs.demo import CREDIT, state_of_the_union
 from topoi.jobs.judging import check_unanswered, cluster_sheet
+from topoi.models.encoder import Encoder
 from topoi.report.audit import render_audit
 from topoi.report.summary import summarise
 from topoi.runtime import defaults
@@ -73,7 +75,16 @@ def audit(
     min_fit: float | None = None,
     sample: int = 0,
     encoder: PathLike = defaults.ENCODER,
+    protocol: str = "fast",
+    confirm: int = 0,
+    finetune_encoder: PathLike | None = None,
+    learning_rate: float = defaults.LEARNING_RATES[0],
+    epochs: int = defaults.EPOCHS,
+    batch_size: int = defaults.BATCH_SIZE,
+    accumulate: int = 1,
+    seeds: int = defaults.SEEDS,
     device: str = "auto",
+    cluster: str | None = None,
     seed: int = defaults.SEED,
     out: PathLike | None = None,
     format: str = "csv",
@@ -86,19 +97,27 @@ def audit(
     seed = check_seed(seed)
     clusters = require_range("--clusters", clusters, 1, 500)
     sample = require_range("--sample", sample, 0, 500)
+    require_choice("--protocol", protocol, ("fast", "paper"))
+    confirm, seeds = require_range("--confirm", confirm, 0, 500), require_range("--seeds", seeds, 1, 100)
+    tuner = make_tuner(
+        Encoder(str(finetune_encoder or encoder), device, cluster), [learning_rate], [epochs], batch_size, accumulate
+    )
     inputs = tuple(path.resolve() for path in paths_among(data, valid, test, knowledge))
     if out is not None:
         _targets(out, format, sample > 0, inputs)
     dataset = load_dataset(data, valid, test, text=text, label=label, group=group, duplicates=duplicates)
+    retriever = make_retriever(knowledge, encoder, device, min_fit, cluster)
     found = run_audit(
         dataset,
-        make_retriever(knowledge, encoder, device, min_fit),
+        retriever,
         clusters=clusters,
         duplicates=duplicates,
-        positive=_several(positive),
-        negative=_several(negative),
+        positive=several(positive),
+        negative=several(negative),
         seed=seed,
     )
+    if protocol == "paper" or confirm:
+        found = add_retraining(found, dataset, retriever, tuner, protocol == "paper", confirm, seeds)
     sheet = cluster_sheet(found, sample, np.random.default_rng(seed)) if sample else None
     result = Audit(**vars(found), sheet=sheet, inputs=inputs)
     for message in result.notes:
@@ -120,12 +139,6 @@ def demo(
     source = result.provenance["inputs"]["train"] | {"name": "State of the Union addresses", "credit": CREDIT}
     result = replace(result, provenance=result.provenance | {"inputs": {"train": source}})
     return result if out is None else replace(result, written=result.save(out))
-
-
-def _several(labels: Labels | None) -> list[object]:
-    if labels is None:
-        return []
-    return [labels] if isinstance(labels, str) or not isinstance(labels, Iterable) else list(labels)
 
 
 def _targets(out: PathLike, format: str, sheet: bool, inputs: Iterable[Path]) -> list[Path]:

@@ -51,6 +51,7 @@ def events(
     judged: bool = False,
     encoder: PathLike = defaults.ENCODER,
     device: str = "auto",
+    cluster: str | None = None,
     seed: int = defaults.SEED,
     out: PathLike | None = None,
 ) -> Events | Judgement:
@@ -77,7 +78,7 @@ def events(
         check_targets(targets, paths_among(data, knowledge))
 
     table = read_table(data, wanted=named(text, label))
-    retriever = make_retriever(knowledge, encoder, device, min_fit)
+    retriever = make_retriever(knowledge, encoder, device, min_fit, cluster)
     found = find_events(table, retriever, text=text, label=label, method=method, top=top, relation=relation, seed=seed)
     sheet = match_sheet(found, sample, np.random.default_rng(seed)) if sample else None
     for message in found.notes:

@@ -68,7 +68,18 @@ def audit(
     sample: Annotated[int, Option(metavar="N", help="Also write N random events' texts, for you to judge.")] = 0,
     format: Annotated[str, Option(metavar="KIND", help="Of the tables: csv, tsv, xlsx, json, jsonl, parquet.")] = "csv",
     encoder: options.Encoder = defaults.ENCODER,
+    protocol: Annotated[
+        str, Option(metavar="NAME", help="fast, or paper to add the paper's 40 or so fine-tuning runs.")
+    ] = "fast",
+    confirm: Annotated[int, Option(metavar="N", help="Fine-tune without each of the top N events.")] = 0,
+    finetune_encoder: Annotated[str | None, Option(metavar="MODEL", help="To fine-tune, if not --encoder.")] = None,
+    learning_rate: Annotated[float, Option(metavar="RATE", help="In fine-tuning.")] = defaults.LEARNING_RATES[0],
+    epochs: Annotated[int, Option(metavar="N", help="In fine-tuning.")] = defaults.EPOCHS,
+    batch_size: options.BatchSize = defaults.BATCH_SIZE,
+    accumulate: options.Accumulate = 1,
+    seeds: options.Seeds = defaults.SEEDS,
     device: options.Device = "auto",
+    cluster: options.Cluster = None,
     seed: options.Seed = defaults.SEED,
     json: options.Json = False,
 ) -> None:
@@ -83,9 +94,7 @@ def events(
     out: options.OutTable = None,
     text: options.Text = None,
     knowledge: options.Knowledge = defaults.KNOWLEDGE,
-    method: Annotated[
-        str, Option(metavar="NAME", help="nearest (sentence embeddings) or paper (TF-IDF, then BERTScore).")
-    ] = "nearest",
+    method: options.Method = "nearest",
     top: Annotated[int, Option(metavar="N", help="Events for each row.")] = 3,
     relation: Annotated[str, Option(metavar="NAME", help="The graph's relation to show as attributes.")] = "xAttr",
     min_fit: options.MinFit = None,
@@ -94,10 +103,64 @@ def events(
     judged: Annotated[bool, Option("--judged", help="DATA is a sample that you filled in: score it.")] = False,
     encoder: options.Encoder = defaults.ENCODER,
     device: options.Device = "auto",
+    cluster: options.Cluster = None,
     seed: options.Seed = defaults.SEED,
     json: options.Json = False,
 ) -> None:
     """Match each row to everyday events, with their attributes."""
+    _run(context)
+
+
+@app.command()
+def train(
+    context: typer.Context,
+    data: options.Data,
+    out: options.OutFolder = None,
+    text: options.Text = None,
+    label: options.Label = None,
+    multilabel: Annotated[bool, Option("--multilabel", help="A cell of the label column may hold several.")] = False,
+    group: options.Group = None,
+    valid: Annotated[str | None, Option(metavar="FILE", help="Rows to choose settings and calibrate on.")] = None,
+    test: options.Test = None,
+    duplicates: options.Duplicates = "majority",
+    encoder: options.Encoder = defaults.ENCODER,
+    finetune: Annotated[bool, Option("--finetune", help="Train the encoder too. Slow without a GPU.")] = False,
+    learning_rate: Annotated[
+        list[float] | None, Option(metavar="RATE", help="Repeat it to try several; by default 2e-5 and 8e-5.")
+    ] = None,
+    epochs: Annotated[list[int] | None, Option(metavar="N", help="Repeat it to try several; by default 3.")] = None,
+    batch_size: options.BatchSize = defaults.BATCH_SIZE,
+    accumulate: options.Accumulate = 1,
+    augment: Annotated[
+        str, Option(metavar="WAY", help="Add retrieved knowledge to the texts: none, 1 to 5, or auto.")
+    ] = "none",
+    knowledge: options.Knowledge = defaults.KNOWLEDGE,
+    method: options.Method = "nearest",
+    retrieval_encoder: Annotated[
+        str, Option(metavar="MODEL", help="The encoder that retrieves events.")
+    ] = defaults.ENCODER,
+    seeds: options.Seeds = defaults.SEEDS,
+    device: options.Device = "auto",
+    cluster: options.Cluster = None,
+    seed: options.Seed = defaults.SEED,
+    json: options.Json = False,
+) -> None:
+    """Train a text classifier, and save it as a folder."""
+    _run(context)
+
+
+@app.command()
+def predict(
+    context: typer.Context,
+    model: Annotated[str, typer.Argument(metavar="MODEL", help="A folder that `topoi train` wrote.")],
+    data: options.Data,
+    out: options.OutTable = None,
+    text: options.Text = None,
+    device: options.Device = "auto",
+    seed: options.Seed = defaults.SEED,
+    json: options.Json = False,
+) -> None:
+    """Add a prediction, and a probability for each label, to each row."""
     _run(context)
 
 

@@ -31,3 +31,10 @@ OutTable = Annotated[
     str | None,
     Option(metavar="FILE", help="The table to write: .csv, .tsv, .xlsx, .json, .jsonl or .parquet."),
 ]
+Method = Annotated[
+    str, Option(metavar="NAME", help="Of retrieval: nearest (sentence embeddings) or paper (TF-IDF, then BERTScore).")
+]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Ray cluster to encode and fine-tune on.")]
+BatchSize = Annotated[int, Option(metavar="N", help="Texts a batch, in fine-tuning.")]
+Accumulate = Annotated[int, Option(metavar="N", help="Batches an update, in fine-tuning.")]
+Seeds = Annotated[int, Option(metavar="N", help="How often each fine-tuning comparison is repeated.")]

@@ -1,6 +1,6 @@
 """The retrieval of Bauer et al. (2023): word overlap, then the top 50 by TF-IDF, then BERTScore."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topoi.concepts.knowledge import Knowledge
-from topoi.models.encoder import Encoder
+from topoi.models.encoder import Advance, Arrays, Encoder
 from topoi.runtime.errors import TopoiError
 
 CANDIDATES = 50
@@ -27,7 +27,12 @@ class BertScoreIndex:
 
     def search(self, texts: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
         """Each text's candidate events and their F1, both (texts, CANDIDATES), best first; NaN where none."""
-        values = self.encoder.cached(f"bertscore {self.knowledge.sha256}", texts, self._score, "Matching")
+        values = self.encoder.cached(
+            f"bertscore {self.knowledge.sha256}",
+            texts,
+            lambda chunks, advance: enumerate(self._score(chunk, advance) for chunk in chunks),
+            "Matching",
+        )
         both = np.frombuffer(b"".join(values), dtype=np.float32).reshape(len(texts), 2, CANDIDATES)
         return both[:, 0].astype(np.intp), both[:, 1]
 
@@ -44,8 +49,9 @@ class BertScoreIndex:
     def event_tokens(self, events: Sequence[int]) -> dict[int, NDArray[np.float16]]:
         """The token vectors of these events, flat. Each is encoded when first needed, and cached."""
 
-        def encode(part: Sequence[str], advance: Callable[[int], None]) -> list[NDArray[np.float16]]:
-            return [tokens.astype(np.float16) for tokens in self.encoder.network.tokens(part, advance)]
+        def encode(chunks: Sequence[Sequence[str]], advance: Advance) -> Iterator[tuple[int, Arrays]]:
+            for index, chunk in enumerate(chunks):
+                yield index, [tokens.astype(np.float16) for tokens in self.encoder.network.tokens(chunk, advance)]
 
         values = self.encoder.cached("tokens", [self.descriptions[event] for event in events], encode, "Indexing")
         return {event: np.frombuffer(value, dtype=np.float16) for event, value in zip(events, values, strict=True)}
@@ -60,7 +66,7 @@ class BertScoreIndex:
         except ValueError as error:
             raise TopoiError(f"{self.knowledge.name}: its events have no words to match on.") from error
 
-    def _score(self, texts: Sequence[str], advance: Callable[[int], None]) -> list[NDArray[np.float32]]:
+    def _score(self, texts: Sequence[str], advance: Advance) -> list[NDArray[np.float32]]:
         results = []
         for start in range(0, len(texts), _ROWS_AT_ONCE):
             part = texts[start : start + _ROWS_AT_ONCE]

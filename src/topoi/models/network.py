@@ -1,7 +1,10 @@
 """Runs a sentence-transformers model without padding, and without dropping text past its window."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,23 +21,33 @@ from topoi.runtime.errors import TopoiError, first_line
 _CPU_BATCH, _GPU_BATCH = (128, 3072), (8192, 8192)
 
 
+SAFELY: dict[str, Any] = {"use_safetensors": True, "dtype": torch.float32}
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Quiet about a checkpoint's unused heads, and with one message for whatever goes wrong."""
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity(logging.ERROR)
+    try:
+        yield
+    except Exception as error:  # three libraries read the model's files, each with errors of its own
+        raise TopoiError(
+            f'--encoder "{name}" cannot be loaded ({first_line(error)}). '
+            "It must be a text encoder with safetensors weights and no code of its own."
+        ) from error
+    finally:
+        transformers.logging.set_verbosity(verbosity)
+
+
 class Network:
     def __init__(self, name: str, revision: str | None, device: str) -> None:
         device = choose_device(device)
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        try:
+        with loading(name):
             self.model = SentenceTransformer(
-                name,
-                revision=revision,
-                device=device,
-                trust_remote_code=False,
-                model_kwargs={"use_safetensors": True, "dtype": torch.float32},
+                name, revision=revision, device=device, trust_remote_code=False, model_kwargs={**SAFELY}
             ).eval()
-        except Exception as error:  # three libraries read the model's files, each with errors of its own
-            raise TopoiError(
-                f'--encoder "{name}" cannot be loaded ({first_line(error)}). '
-                "It must be a text encoder with safetensors weights and no code of its own."
-            ) from error
         if not isinstance(getattr(self.model, "tokenizer", None), transformers.PreTrainedTokenizerBase):
             raise TopoiError(f'--encoder "{name}" is not a transformer. Choose a transformer text encoder.')
         self._batch = _CPU_BATCH if device == "cpu" else _GPU_BATCH

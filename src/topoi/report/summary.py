@@ -51,6 +51,10 @@ def summarise(result: AuditResult) -> Summary:
         Point("Wrong labels", "labels", _mislabels(result)),
         Point("The model", "checks", _model(result)),
     ]
+    if result.paper or result.confirmation:
+        always.append(
+            Point("Fine-tuning", "retraining", "The report has its tables. They describe, and are not findings.")
+        )
     return Summary(headline, (*(points if result.concepts else ()), *always))
 
 

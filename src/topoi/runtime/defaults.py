@@ -4,3 +4,9 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 KNOWLEDGE = "builtin"
 CLUSTERS = 50
 SEED = 0
+
+# Fine-tuning. The lower rate suits BERT-sized encoders, and the higher small ones.
+LEARNING_RATES = (2e-5, 8e-5)
+EPOCHS = 3
+BATCH_SIZE = 8
+SEEDS = 3

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,3 +50,21 @@ def replacing(*targets: Path) -> Iterator[list[Path]]:
     finally:
         for draft in filter(Path.exists, drafts):
             draft.unlink()
+
+
+@contextmanager
+def replacing_folder(target: Path) -> Iterator[Path]:
+    """Yield an empty draft folder, which takes the place of `target` and all in it once it is written."""
+    target = target.resolve()
+    draft, old = (target.with_name(f".{secrets.token_hex(4)}.{target.name}") for _ in range(2))
+    try:
+        draft.mkdir(parents=True)
+        yield draft
+        if target.exists():
+            target.rename(old)
+        draft.rename(target)
+        shutil.rmtree(old, ignore_errors=True)
+    except OSError as error:
+        raise TopoiError(f"Cannot write {target}: {error.strerror or error}.") from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

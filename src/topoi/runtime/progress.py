@@ -1,9 +1,15 @@
 """Notes and progress bars, both on standard error."""
 
 import logging
+import math
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+from topoi.runtime.errors import counted
+
+_PACE_SECONDS = 4
 
 
 def printable(text: str) -> str:
@@ -27,3 +33,25 @@ def progress(task: str, total: int) -> Iterator[Callable[[int], None]]:
     with Progress(console=console, transient=True, disable=unwatched, redirect_stdout=False) as bars:
         bar = bars.add_task(task, total=total)
         yield lambda steps: bars.advance(bar, steps)
+
+
+class Forecast:
+    """Passes steps on to `advance`, and once the pace is known says how long all will take, if that is long."""
+
+    def __init__(self, work: str, total: int, advance: Callable[[int], None]) -> None:
+        self._work, self._left, self._advance = work, total, advance
+        self._start: float | None = None
+        self._timed = 0  # steps since the first, which also paid for warming up
+
+    def __call__(self, steps: int) -> None:
+        self._advance(steps)
+        self._left -= steps
+        if self._start is None:
+            self._start = time.monotonic()
+            return
+        self._timed += steps
+        if (elapsed := time.monotonic() - self._start) >= _PACE_SECONDS:
+            minutes, self._start = self._left * elapsed / self._timed / 60, math.inf
+            if minutes >= 1:
+                length = counted(round(minutes), "minute") if minutes < 120 else f"{minutes / 60:.1f} hours"
+                note(f"{self._work} should take about {length}.")

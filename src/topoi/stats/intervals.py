@@ -1,6 +1,7 @@
 """Estimates with 95% intervals, where the rows of a group may be alike."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +28,8 @@ def mean_test(values: NDArray[np.floating], groups: NDArray[np.intp]) -> tuple[E
     return Estimate(mean, mean - margin, mean + margin), float(special.stdtr(freedom, -mean / (error or 1e-300)))
 
 
-def paired_change(before: NDArray[np.bool_], after: NDArray[np.bool_], groups: NDArray[np.intp]) -> Estimate:
-    """The change in a share of hits on the same rows.
+def paired_change(before: NDArray[Any], after: NDArray[Any], groups: NDArray[np.intp]) -> Estimate:
+    """The change in a share of hits on the same rows. A hit may be a mean over seeds.
 
     One made-up change each way keeps the interval open where few or no rows changed.
 

@@ -4,6 +4,7 @@ import polars as pl
 
 from topoi.runtime.errors import TopoiError, listed
 from topoi.tables.read import Table
+from topoi.tables.records import as_text
 
 MAX_LABELS = 50
 MAX_CHARACTERS = 1_000_000
@@ -48,16 +49,20 @@ def label_column(table: Table, name: str | None, taken: set[str | None]) -> str:
     """The named column; else the only one with a usual name; else the only one with a few values."""
     if name is not None:
         return find_column(table, name, "--label")
-    free = [column.name for column in table.frame if column.name not in taken and not column.dtype.is_nested()]
-    usual = [column for column in free if column.casefold() in _LABEL_NAMES]
+    free = [column for column in table.frame.columns if column not in taken]
+    if usual := [column for column in free if column.casefold() in _LABEL_NAMES]:
+        return _only(table, usual, "labels", "--label")
+    free = [column for column in free if not table.frame[column].dtype.is_nested()]
     most = min(MAX_LABELS, table.frame.height // 2)
     few = [column for column in free if 2 <= cells(table, column).str.to_lowercase().n_unique() <= most]
-    return _only(table, usual or few or (free if len(table.frame.columns) == 2 else []), "labels", "--label")
+    return _only(table, few or (free if len(table.frame.columns) == 2 else []), "labels", "--label")
 
 
 def cells(table: Table, column: str) -> pl.Series:
     """A column as text without outer spaces, and null where empty."""
     series = table.frame[column]
+    if series.dtype == pl.List:
+        series = pl.Series([cell if cell is None else as_text(cell) for cell in series.to_list()], dtype=pl.String)
     if series.dtype.is_nested() or series.dtype in (pl.Binary, pl.Object, pl.Duration):
         raise TopoiError(f'{table.name}: column "{column}" holds {series.dtype}, not one text or number a row.')
     if series.dtype.is_float():

@@ -8,7 +8,7 @@ from topoi.runtime.errors import TopoiError, counted, listed, require_choice
 from topoi.tables import columns
 from topoi.tables.duplicates import POLICIES, Copies, settle_copies
 from topoi.tables.read import Source, Table, read_table
-from topoi.tables.spelling import label_key, tidy_labels
+from topoi.tables.spelling import LABEL_JOINER, label_key, tidy_label_sets, tidy_labels
 
 SPLITS = pl.Enum(["train", "valid", "test"])
 MIN_TEXTS, MIN_PER_LABEL, MIN_GROUPS = 50, 5, 5
@@ -23,6 +23,11 @@ class Dataset:
     columns: dict[str, str]  # the columns behind "text", "label" and perhaps "group"
     copies: Copies
     notes: tuple[str, ...]
+    multilabel: bool = False  # then a row's label is several, joined
+
+    def label_sets(self, rows: pl.DataFrame) -> pl.Series:
+        """Each row's labels as a list."""
+        return _label_sets(rows["label"], self.multilabel)
 
     @property
     def used(self) -> pl.DataFrame:
@@ -45,6 +50,7 @@ def load_dataset(
     label: str | None = None,
     group: str | None = None,
     duplicates: str = "majority",
+    multilabel: bool = False,
 ) -> Dataset:
     require_choice("--duplicates", duplicates, POLICIES)
     train = read_table(data, "data", columns.named(text, label, group))
@@ -65,13 +71,31 @@ def load_dataset(
         if source is not None:
             tables[split] = _spelt_as(read_table(source, split, list(names.values())), train, names)
     rows = pl.concat(_rows(table, split, names) for split, table in tables.items())
-    rows, copies = settle_copies(rows.with_columns(label=tidy_labels(rows["label"])), duplicates)
+    tidy = tidy_label_sets if multilabel else tidy_labels
+    rows, copies = settle_copies(rows.with_columns(label=tidy(rows["label"])), duplicates)
 
-    names_in_use = rows.filter(status="used")["label"].unique().to_frame()
+    names_in_use = _each_label(rows.filter(status="used"), multilabel).unique().to_frame()
     labels = tuple(names_in_use.sort(pl.col("label").cast(pl.Float64, strict=False), "label", nulls_last=True)["label"])
-    dataset = Dataset(tables, rows, labels, names, copies, tuple(_notes(rows, tables, names)))
+    dataset = Dataset(
+        tables,
+        rows,
+        labels,
+        names,
+        copies,
+        (*_notes(rows, tables, names), *_on_copies(rows, copies, duplicates)),
+        multilabel,
+    )
     _check_enough(dataset)
     return dataset
+
+
+def _label_sets(labels: pl.Series, multilabel: bool) -> pl.Series:
+    return labels.str.split(LABEL_JOINER) if multilabel else labels.reshape((-1, 1)).arr.to_list()
+
+
+def _each_label(rows: pl.DataFrame, multilabel: bool) -> pl.Series:
+    labels = rows["label"].str.split(LABEL_JOINER).explode() if multilabel else rows["label"]
+    return labels.filter(labels != "")
 
 
 def _is_data(table: Table, names: dict[str, str]) -> bool:
@@ -108,20 +132,39 @@ def _notes(rows: pl.DataFrame, tables: dict[str, Table], names: dict[str, str]) 
     return notes
 
 
+def _on_copies(rows: pl.DataFrame, copies: Copies, duplicates: str) -> list[str]:
+    notes = []
+    if copies.conflicting:
+        rule = f"the {duplicates} copy's label is used"
+        if duplicates == "majority":
+            rule = f"the majority's is used, and {counted(copies.tied, 'tie')} set aside"
+        notes.append(f"Conflicting labels on {counted(copies.conflicting, 'text')}: {rule}.")
+    if copies.leaked:
+        notes.append(f"{counted(copies.leaked, 'text')} in more than one split: each is kept in one only.")
+    held = rows.filter(pl.col("split") != "train", pl.col("status").is_in(["tied", "overruled"]))
+    if duplicates == "majority" and (lost := held["key"].n_unique()):
+        notes.append(
+            f"In --valid or --test, rows of {counted(lost, 'text')} were tied or outvoted and are not scored, "
+            "which may flatter the model. With --duplicates last, their labels stand."
+        )
+    return notes
+
+
 def _check_enough(dataset: Dataset) -> None:
     name, column, copies = dataset.tables["train"].name, dataset.columns["label"], dataset.copies
     if len(dataset.labels) > columns.MAX_LABELS:
         raise TopoiError(
             f'{name}: column "{column}" has {len(dataset.labels):,} different values, and the limit is '
-            f"{columns.MAX_LABELS} labels. Name a column with one class a row with --label, or merge classes."
+            f"{columns.MAX_LABELS} labels. Name a column with one class a row with --label, or merge classes. "
+            "`topoi train` takes several labels a row with --multilabel."
         )
     train = dataset.used.filter(pl.col("split") == "train")
     given = dataset.rows.filter(pl.col("split") == "train").drop_nulls(["text", "label"])
     if given.is_empty():
         raise TopoiError(f'{name}: column "{column}" is empty wherever there is a text. Name another with --label.')
-    shortage = _shortage(train, column)
+    shortage = _shortage(train, dataset)
     untied = given.filter(pl.col("status") == "tied").unique(["key", "label"])
-    if 2 * copies.tied > copies.distinct or (shortage and not _shortage(pl.concat([train, untied]), column)):
+    if 2 * copies.tied > copies.distinct or (shortage and not _shortage(pl.concat([train, untied]), dataset)):
         raise TopoiError(
             f"{name}: {copies.conflicting:,} of {counted(copies.distinct, 'distinct text')} have conflicting "
             f"labels. Setting aside the {copies.tied:,} with no majority leaves too little. If the first or "
@@ -135,19 +178,20 @@ def _check_enough(dataset: Dataset) -> None:
             f'{name}: column "{dataset.columns["group"]}" has {counted(train["group"].n_unique(), "group")}, '
             f"but folds by group need at least {MIN_GROUPS}. Choose a finer --group."
         )
+    known = _each_label(given, dataset.multilabel).unique().sort()
     for split, table in dataset.tables.items():
-        held = dataset.used.filter(pl.col("split") == split)["label"]
+        held = dataset.used.filter(pl.col("split") == split)
         if held.is_empty():
             raise TopoiError(f"{table.name} has no labelled text that is not in another split. Drop --{split}.")
-        if unknown := sorted(set(held) - set(given["label"])):
+        if unknown := sorted(set(_each_label(held, dataset.multilabel)) - set(known)):
             raise TopoiError(
-                f"{table.name} has labels that {name} lacks: {listed(unknown)}. "
-                f"Spell them as there: {listed(given['label'].unique().sort())}."
+                f"{table.name} has labels that {name} lacks: {listed(unknown)}. Spell them as there: {listed(known)}."
             )
 
 
-def _shortage(train: pl.DataFrame, column: str) -> str | None:
-    counts = dict(train["label"].value_counts().sort("label").rows())
+def _shortage(train: pl.DataFrame, dataset: Dataset) -> str | None:
+    column = dataset.columns["label"]
+    counts = dict(_each_label(train, dataset.multilabel).value_counts().sort("label").rows())
     if len(counts) == 1:
         return f'column "{column}" has only one class, {listed(counts)}. At least two are needed.'
     if train.height < MIN_TEXTS:

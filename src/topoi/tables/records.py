@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from topoi.runtime.errors import TopoiError, listed
@@ -86,5 +87,6 @@ def _series(name: str, cells: list[Any]) -> pl.Series:
 
 
 def as_text(cell: Any) -> str:
+    cell = list(cell) if isinstance(cell, tuple | np.ndarray) else cell
     text = json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | dict) else str(cell)
     return text.encode(errors="replace").decode()  # a tweet cut in mid-emoji leaves half a surrogate pair

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+LABEL_JOINER = "; "
 _MISSING = ["na", "n/a", "nan", "null", "none", "."]
 
 
@@ -33,3 +34,25 @@ def tidy_labels(cells: pl.Series) -> pl.Series:
     usual = pl.col("cell").sort_by(-pl.col("uses"), pl.col("cell").str.len_chars(), "cell").first().over("key")
     counted = frame.with_columns(uses=pl.len().over("cell").cast(pl.Int64))
     return counted.select(pl.when(~pl.col("gap")).then(usual)).to_series()
+
+
+def tidy_label_sets(cells: pl.Series) -> pl.Series:
+    """Several labels a cell, each tidied, then sorted and joined. The first mark that any cell uses separates them.
+
+    >>> tidy_label_sets(pl.Series(["rushed pharma", "pharma", None])).to_list()
+    ['pharma; rushed', 'pharma', None]
+    >>> tidy_label_sets(pl.Series(['["side effect", "cost"]', "[]"])).to_list()
+    ['cost; side effect', '']
+    """
+    if cells.str.contains(r"(?s)^\[.*\]$").all():  # a list as JSON or Python writes it
+        parts = cells.str.extract_all(r""""[^"]*"|'[^']*'|[^\s,\[\]"'][^,\[\]]*""")
+        parts = parts.list.eval(pl.element().str.strip_chars("\"'"))
+    else:
+        parts = cells.str.split(next((mark for mark in ";|," if cells.str.contains(mark, literal=True).any()), " "))
+    flat = parts.to_frame("label").with_row_index().explode("label")
+    labels = flat["label"].str.replace_all(";", ",").str.strip_chars().replace("", None)
+    joined = (
+        flat.with_columns(label=tidy_labels(labels)).group_by("index").agg(pl.col("label").drop_nulls().unique().sort())
+    )
+    sets = pl.Series([""] * len(cells)).scatter(joined["index"], joined["label"].list.join(LABEL_JOINER))
+    return sets.zip_with(cells.is_not_null(), cells)

@@ -37,27 +37,9 @@ def run_checks(dataset: Dataset, in_tested_concepts: int) -> Checks:
 
 
 def cautions(
-    dataset: Dataset, checks: Checks, model: Mapping[str, Score], concepts: Sequence[ConceptFigures], duplicates: str
+    dataset: Dataset, checks: Checks, model: Mapping[str, Score], concepts: Sequence[ConceptFigures]
 ) -> list[str]:
-    return [*_on_copies(dataset, checks, duplicates), *_on_groups(dataset, checks), *_on_sizes(checks, model, concepts)]
-
-
-def _on_copies(dataset: Dataset, checks: Checks, duplicates: str) -> list[str]:
-    notes = []
-    if checks.conflicting:
-        rule = f"the {duplicates} copy's label is used"
-        if duplicates == "majority":
-            rule = f"the majority's is used, and {counted(checks.tied, 'tie')} set aside"
-        notes.append(f"Conflicting labels on {counted(checks.conflicting, 'text')}: {rule}.")
-    if checks.leaked:
-        notes.append(f"{counted(checks.leaked, 'text')} in more than one split: each is kept in one only.")
-    held = dataset.rows.filter(pl.col("split") != "train", pl.col("status").is_in(["tied", "overruled"]))
-    if duplicates == "majority" and (lost := held["key"].n_unique()):
-        notes.append(
-            f"In --valid or --test, rows of {counted(lost, 'text')} were tied or outvoted and are not scored, "
-            "which may flatter the model. With --duplicates last, their labels stand."
-        )
-    return notes
+    return [*_on_groups(dataset, checks), *_on_sizes(checks, model, concepts)]
 
 
 def _on_groups(dataset: Dataset, checks: Checks) -> list[str]:

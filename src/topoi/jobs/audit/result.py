@@ -107,6 +107,10 @@ class AuditResult:
     cleaned: pl.DataFrame  # the training rows worth keeping
     evidence: pl.DataFrame  # every input row under fixed column names, with its cosine to its concept
 
+    # Descriptive tables from real fine-tuning, if they were asked for. See docs/retraining.md.
+    paper: dict[str, Any] | None = None
+    confirmation: dict[str, Any] | None = None
+
     def to_dict(self) -> dict[str, Any]:
         """What audit.json holds: all but the tables."""
         parts = ((field.name, getattr(self, field.name)) for field in fields(AuditResult))

@@ -1,0 +1,1 @@
+"""Training a classifier, saving it, and predicting with it."""

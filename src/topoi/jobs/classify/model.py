@@ -1,0 +1,135 @@
+"""A trained model, and its folder on disk."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from safetensors import SafetensorError
+
+from topoi.concepts.augment import CONCEPTS_A_ROW, additions
+from topoi.concepts.coding import Coding
+from topoi.concepts.knowledge import Knowledge
+from topoi.concepts.retrieval import Retriever
+from topoi.models.encoder import Encoder
+from topoi.models.frozen import FrozenClassifier
+from topoi.models.inputs import Inputs, Predictor
+from topoi.models.ridge import Array
+from topoi.runtime.errors import TopoiError, first_line, listed
+from topoi.runtime.files import check_targets, replacing_folder
+
+FORMAT_VERSION = 1
+_PARTS = {"model.json", "head.safetensors", "encoder", "knowledge.json", "retrieval-encoder"}
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    """Where added knowledge comes from."""
+
+    retriever: Retriever
+    method: str
+
+    def coding(self, texts: Sequence[str]) -> Coding:
+        return self.retriever.top_events(texts, CONCEPTS_A_ROW, self.method)
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        knowledge = self.retriever.knowledge
+        events = dict(zip(knowledge.events["event"], knowledge.tails(), strict=True))
+        (folder / "knowledge.json").write_text(json.dumps(events), encoding="utf-8")
+        encoder = self.retriever.encoder.save(folder / "retrieval-encoder")
+        return {"method": self.method, "min_fit": self.retriever.min_fit, "encoder": encoder}
+
+    @classmethod
+    def load(cls, folder: Path, saved: dict[str, Any], device: str) -> "Retrieval":
+        content = (folder / "knowledge.json").read_bytes()
+        events = pl.DataFrame(
+            list(json.loads(content).items()), {"event": pl.String, "tail": pl.List(pl.String)}, orient="row"
+        )
+        knowledge = Knowledge(
+            name="knowledge.json",
+            sha256=hashlib.sha256(content).hexdigest(),
+            triples=events.explode("tail").drop_nulls().with_columns(relation=pl.lit("xAttr")),
+            events=events.select("event", structure=pl.lit("none")),
+        )
+        encoder = Encoder.load(folder / "retrieval-encoder", saved["encoder"], device)
+        return cls(Retriever(knowledge, encoder, saved["min_fit"]), saved["method"])
+
+
+@dataclass(frozen=True)
+class Model:
+    labels: tuple[Any, ...]
+    multilabel: bool
+    predictor: Predictor
+    temperature: float
+    augment: str  # "none", or one of `augment.METHODS`
+    retrieval: Retrieval | None  # None if `augment` is "none"
+    training: dict[str, Any]  # how it was chosen, its scores and its provenance
+
+    def logits(self, texts: Sequence[str]) -> Array:
+        """Calibrated, (texts, labels)."""
+        added = None if self.retrieval is None else additions(self.retrieval.coding(texts), len(texts), self.augment)
+        return self.predictor.logits(Inputs(texts, added)) / self.temperature
+
+    def save(self, folder: Path) -> None:
+        check_folder(folder)
+        with replacing_folder(folder) as draft:
+            saved = {
+                "format_version": FORMAT_VERSION,
+                "labels": self.labels,
+                "multilabel": self.multilabel,
+                "predictor": self.predictor.save(draft),
+                "temperature": self.temperature,
+                "augment": self.augment,
+                "retrieval": self.retrieval and self.retrieval.save(draft),
+                "training": self.training,
+            }
+            (draft / "model.json").write_text(json.dumps(saved, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path, device: str) -> "Model":
+        try:
+            saved = json.loads((folder / "model.json").read_bytes())
+            if saved["format_version"] > FORMAT_VERSION:
+                raise TopoiError(
+                    f"{folder} was saved by a newer Topoi (format {saved['format_version']}). Upgrade to open it."
+                )
+            predictor: Predictor
+            if saved["predictor"]["kind"] == "frozen":
+                predictor = FrozenClassifier.load(folder, saved["predictor"], device)
+            else:
+                from topoi.models.finetune.tuned import TunedClassifier
+
+                predictor = TunedClassifier.load(folder, device)
+            retrieval = saved["retrieval"] and Retrieval.load(folder, saved["retrieval"], device)
+            return cls(
+                tuple(saved["labels"]),
+                saved["multilabel"],
+                predictor,
+                saved["temperature"],
+                saved["augment"],
+                retrieval,
+                saved["training"],
+            )
+        except TopoiError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+            raise TopoiError(
+                f"{folder} is not a whole model folder from `topoi train` ({first_line(error)})."
+            ) from error
+
+
+def check_folder(folder: Path, inputs: Sequence[Path] = ()) -> None:
+    """A model takes its folder's place, so that may hold nothing but an earlier model."""
+    if any(path.exists() and path.resolve().is_relative_to(folder.resolve()) for path in inputs):
+        raise TopoiError(f"{folder} holds an input, which saving would delete. Choose another --out.")
+    if folder.is_dir():
+        names = {path.name for path in folder.iterdir()} - {".DS_Store"}
+        if others := sorted(names - _PARTS if "model.json" in names else names):
+            raise TopoiError(
+                f"{folder} holds {listed(others, most=3)}, which saving would delete. Choose another --out."
+            )
+    else:
+        check_targets([folder / "model.json"], [])

@@ -1,0 +1,1 @@
+"""The one engine that trains transformers. Importing any module here but `plan` loads torch."""

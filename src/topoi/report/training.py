@@ -1,0 +1,42 @@
+"""A training run in plain words."""
+
+from typing import Any
+
+from topoi.jobs.classify.model import Model
+from topoi.report.wording import signed
+from topoi.runtime.errors import counted
+
+
+def describe_training(model: Model) -> str:
+    record = model.training
+    settings = ", ".join(f"{name.replace('_', ' ')} {value:g}" for name, value in record["chosen"]["settings"].items())
+    added = "with no added knowledge" if model.augment == "none" else f"with knowledge added by method {model.augment}"
+    lines = [
+        f"Trained on {counted(record['trained_on'], 'text')} and {len(model.labels)} labels, {added} ({settings}).",
+        f"Chosen and calibrated on {record['chosen_on']}, so these figures may flatter it:",
+        _score(record["chosen"]["score"], model.multilabel),
+    ]
+    if not record["test"]:
+        return "\n".join([*lines, "For a score to report, pass --test."])
+    lines += ["On the test set:", _score(record["test"], model.multilabel)]
+    if gain := record["gain"]:
+        lines += [
+            f"Adding knowledge takes test accuracy from {gain['accuracy_without']:.1%} to {gain['accuracy_with']:.1%}. "
+            "The change in points has a 95% interval of",
+            f"  {_points(gain['over_rows'])} over test texts"
+            + (f", and {_points(gain['over_seeds'])} over {gain['seeds']} fresh seeds" if gain["over_seeds"] else ""),
+        ]
+    return "\n".join(lines)
+
+
+def _score(score: dict[str, Any], multilabel: bool) -> str:
+    accuracy = score["accuracy"]
+    return (
+        f"  {'all labels right' if multilabel else 'accuracy'} {accuracy['value']:.1%} ({accuracy['low']:.1%} to "
+        f"{accuracy['high']:.1%}) on {counted(score['rows'], 'text')}; baseline {score['majority_baseline']:.1%}; "
+        f"macro-F1 {score['macro_f1']:.3f}"
+    )
+
+
+def _points(estimate: dict[str, float]) -> str:
+    return f"{signed(100 * estimate['low'], 1)} to {signed(100 * estimate['high'], 1)}"
