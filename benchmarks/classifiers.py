@@ -59,7 +59,7 @@ def augmented_accuracy(name: str, encoder: Encoder, ways: list[str], seeds: int)
     trials = [Trial(way, learner.grid[0], task.train, task.test, seed) for way in ways for seed in range(seeds)]
     accuracy = np.zeros(len(trials))
     for index, logits, _ in learner.run(inputs, task.targets, False, trials):
-        accuracy[index] = 100 * right(logits, task.targets[task.test], False).mean()
+        accuracy[index] = 100 * right(logits, task, task.test).mean()
     return accuracy.reshape(len(ways), seeds)
 
 

@@ -53,6 +53,22 @@ def test_several_labels_a_row(topics, layout):
     assert result.predictions == ["asks; sport", "sport"]
 
 
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [(["a", "b", "a b", "a, b"], "several labels"), (["side effect", "cost"], "never occur apart")],
+)
+def test_labels_that_may_be_split_wrongly_are_refused(topics, cells, message):
+    with pytest.raises(topoi.TopoiError, match=message):
+        topoi.train(topics.select("text", label=pl.Series(cells * (288 // len(cells)))), multilabel=True)
+
+
+@pytest.mark.parametrize("dtype", [pl.Int64, pl.Boolean])
+def test_labels_keep_their_type(topics, tmp_path, dtype):
+    frame = topics.select("text", label=(pl.col("topic") == "food").cast(dtype))
+    assert topoi.train(frame, out=tmp_path).classifier.score(frame["text"], frame["label"]) == 1
+    assert topoi.predict(tmp_path, frame).rows["prediction"].to_list() == frame["label"].to_list()
+
+
 def test_auto_chooses_among_all_methods_without_the_test_labels(posts):
     swapped = posts[230:].with_columns(pl.col("mood").reverse())
     first, second = (
@@ -82,6 +98,10 @@ def test_the_estimator_works_in_scikit_learn(topics, tmp_path):
 def test_saving_replaces_only_a_model(topics, tmp_path):
     trained = topoi.train(topics, out=tmp_path)
     trained.save(tmp_path)
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "model.json").write_text('{"mine": 1}')
+    with pytest.raises(topoi.TopoiError, match="would delete"):
+        trained.save(tmp_path / "own")
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(topoi.TopoiError, match=r"notes\.txt"):
         trained.save(tmp_path)

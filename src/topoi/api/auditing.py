@@ -3,7 +3,7 @@
 import html
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +16,11 @@ from topoi.jobs.audit.tuning import add_retraining
 from topoi.jobs.demo import CREDIT, state_of_the_union
 from topoi.jobs.judging import check_unanswered, cluster_sheet
 from topoi.models.encoder import Encoder
+from topoi.models.finetune.plan import Settings
 from topoi.report.audit import render_audit
 from topoi.report.summary import summarise
 from topoi.runtime import defaults
-from topoi.runtime.errors import require_choice, require_range
+from topoi.runtime.errors import TopoiError, require_choice, require_range
 from topoi.runtime.files import check_targets, replacing
 from topoi.runtime.progress import note
 from topoi.tables.dataset import load_dataset
@@ -102,10 +103,15 @@ def audit(
     tuner = make_tuner(
         Encoder(str(finetune_encoder or encoder), device, cluster), [learning_rate], [epochs], batch_size, accumulate
     )
+    retraining = protocol == "paper" or confirm > 0
+    if not retraining and (finetune_encoder or tuner.grid != [asdict(Settings())] or seeds != defaults.SEEDS):
+        raise TopoiError("The fine-tuning options apply only with --confirm or --protocol paper.")
     inputs = tuple(path.resolve() for path in paths_among(data, valid, test, knowledge))
     if out is not None:
         _targets(out, format, sample > 0, inputs)
     dataset = load_dataset(data, valid, test, text=text, label=label, group=group, duplicates=duplicates)
+    if retraining:
+        tuner.check()
     retriever = make_retriever(knowledge, encoder, device, min_fit, cluster)
     found = run_audit(
         dataset,
@@ -116,7 +122,7 @@ def audit(
         negative=several(negative),
         seed=seed,
     )
-    if protocol == "paper" or confirm:
+    if retraining:
         found = add_retraining(found, dataset, retriever, tuner, protocol == "paper", confirm, seeds)
     sheet = cluster_sheet(found, sample, np.random.default_rng(seed)) if sample else None
     result = Audit(**vars(found), sheet=sheet, inputs=inputs)

@@ -15,7 +15,7 @@ from topoi.jobs.provenance import provenance
 from topoi.models.encoder import Encoder
 from topoi.report.training import describe_training
 from topoi.runtime import defaults
-from topoi.runtime.errors import counted, require_range
+from topoi.runtime.errors import TopoiError, counted, require_range
 from topoi.runtime.files import check_targets, replacing
 from topoi.runtime.progress import note
 from topoi.tables.columns import named
@@ -49,7 +49,7 @@ class Predictions(PredictionResult):
     written: tuple[Path, ...] = ()
 
     def __repr__(self) -> str:
-        counts = Counter("(no text)" if each is None else each or "(no label)" for each in self.predictions)
+        counts = Counter("(no text)" if each is None else str(each) or "(no label)" for each in self.predictions)
         lines = [f"{count:>7,}  {label}" for label, count in counts.most_common(10)]
         return "\n".join([f"Predictions for {counted(self.rows.height, 'row')}:", *lines])
 
@@ -107,7 +107,7 @@ def train(
         device=device,
         cluster=cluster,
         seed=seed,
-    )._fit_task(Task.of(dataset), dataset.labels, seeds)
+    )._fit_task(Task.of(dataset), dataset.typed_labels, seeds)
 
     model = classifier.model_
     options = {**dataset.columns, "duplicates": duplicates, "finetune": bool(finetune), "augment": str(augment)}
@@ -139,6 +139,8 @@ def predict(
         model = model.classifier
     elif not isinstance(model, TextClassifier):
         model = TextClassifier.load(model, device)
+    if not hasattr(model, "model_"):
+        raise TopoiError("This classifier has not been trained. Call its fit, or use topoi.train.")
     result = predict_table(model.model_, table, text)
     with replacing(*targets) as drafts:
         for draft in drafts:

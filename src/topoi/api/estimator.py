@@ -16,7 +16,6 @@ from topoi.concepts.retrieval import METHODS
 from topoi.jobs.classify.frozen import FrozenLearner
 from topoi.jobs.classify.learners import Learner
 from topoi.jobs.classify.model import Model, Retrieval
-from topoi.jobs.classify.scores import decide
 from topoi.jobs.classify.task import Task
 from topoi.jobs.classify.train import AUGMENTS, train_model
 from topoi.models.encoder import Encoder
@@ -64,15 +63,17 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Settings are chosen, and probabilities calibrated, on folds that keep `groups` (or copies) together."""
         texts, answers = _texts(X), np.asarray(y)
         check_consistent_length(texts, answers, groups)
+        if any(each is None or each != each for each in answers.flat):
+            raise TopoiError("y has missing labels. Drop those rows, or use topoi.train, which reports them.")
         check_classification_targets(answers)
         if multilabel := answers.ndim == 2 and answers.shape[1] > 1:
             if not np.isin(answers, (0, 1)).all():
                 raise TopoiError("y has several columns, so each must hold 0 or 1.")
-            labels, targets = np.arange(answers.shape[1]), answers.astype(np.float64)
+            labels, targets = np.array(list(getattr(y, "columns", range(answers.shape[1])))), answers.astype(np.float64)
         else:
             labels, numbers = np.unique(answers.ravel(), return_inverse=True)
             targets = np.eye(len(labels))[numbers]
-        keys = text_key(pl.Series(texts)).to_numpy() if groups is None else np.asarray(groups)
+        keys = text_key(pl.Series(texts)).to_numpy() if groups is None else np.asarray(groups).astype(str)
         distinct, units = np.unique(keys, return_inverse=True)
         if len(labels) < 2 or len(distinct) < 2:
             raise TopoiError("Training needs at least two classes, and two distinct texts or groups.")
@@ -84,6 +85,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         require_choice("--augment", augment, AUGMENTS)
         require_choice("--method", self.method, METHODS)
         learner, retrieval = self._learner(), None
+        if augment == "none" and (self.knowledge, self.method) != (defaults.KNOWLEDGE, "nearest"):
+            raise TopoiError("--knowledge and --method apply only with --augment.")
         if augment != "none":
             retrieval = Retrieval(
                 make_retriever(self.knowledge, self.retrieval_encoder, self.device, None, self.cluster), self.method
@@ -100,7 +103,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return probabilities(self._logits(X), self.model_.multilabel)
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:
-        chosen = decide(self._logits(X), self.model_.multilabel)
+        logits = self._logits(X)
+        chosen = self.model_.decide(logits)
         return chosen.astype(int) if self.model_.multilabel else self.classes_[chosen.argmax(axis=1)]
 
     def _logits(self, X: Iterable[str]) -> NDArray[np.floating]:

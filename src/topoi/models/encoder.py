@@ -55,7 +55,7 @@ class Encoder:
                 config = huggingface_hub.hf_hub_download(self.name, "config.json")
         except Exception as error:  # the Hub's client lets its HTTP library's errors through
             raise TopoiError(
-                f'--encoder "{self.name}" is not a folder, and could not be fetched from the Hugging Face Hub '
+                f'The encoder "{self.name}" is not a folder, and could not be fetched from the Hugging Face Hub '
                 f"({first_line(error)}). Check the name and the connection, or pass a model's folder."
             ) from error
         return Path(config).parent.name
@@ -86,7 +86,9 @@ class Encoder:
     @classmethod
     def load(cls, folder: Path, saved: dict[str, str] | None, device: str) -> "Encoder":
         if saved is None:
-            return cls(str(folder), device)
+            encoder = cls(str(folder), device)
+            _ = encoder.revision, encoder.network  # now, since the folder may be saved over later
+            return encoder
         encoder = cls(saved["name"], device)
         encoder._folder, encoder.name, encoder.revision = None, saved["name"], saved["revision"]
         return encoder

@@ -34,7 +34,7 @@ def loading(name: str) -> Iterator[None]:
         yield
     except Exception as error:  # three libraries read the model's files, each with errors of its own
         raise TopoiError(
-            f'--encoder "{name}" cannot be loaded ({first_line(error)}). '
+            f'The encoder "{name}" cannot be loaded ({first_line(error)}). '
             "It must be a text encoder with safetensors weights and no code of its own."
         ) from error
     finally:

@@ -4,7 +4,7 @@ from typing import Any
 
 from topoi.jobs.classify.model import Model
 from topoi.report.wording import signed
-from topoi.runtime.errors import counted
+from topoi.runtime.errors import counted, listed
 
 
 def describe_training(model: Model) -> str:
@@ -12,19 +12,24 @@ def describe_training(model: Model) -> str:
     settings = ", ".join(f"{name.replace('_', ' ')} {value:g}" for name, value in record["chosen"]["settings"].items())
     added = "with no added knowledge" if model.augment == "none" else f"with knowledge added by method {model.augment}"
     lines = [
-        f"Trained on {counted(record['trained_on'], 'text')} and {len(model.labels)} labels, {added} ({settings}).",
+        f"Trained on {counted(record['trained_on'], 'text')}, {added} ({settings}).",
+        f"Labels: {listed(model.labels, most=20)}",
         f"Chosen and calibrated on {record['chosen_on']}, so these figures may flatter it:",
         _score(record["chosen"]["score"], model.multilabel),
     ]
+    chosen = record["chosen"]["score"]
+    if chosen["accuracy"]["low"] <= chosen["majority_baseline"]:
+        lines.append("  That is not clearly better than always giving the most common answer.")
     if not record["test"]:
         return "\n".join([*lines, "For a score to report, pass --test."])
     lines += ["On the test set:", _score(record["test"], model.multilabel)]
     if gain := record["gain"]:
+        runs = f"Averaged over {gain['seeds']} fresh runs, adding" if gain["over_seeds"] else "Adding"
+        change = signed(100 * gain["over_rows"]["value"], 1)
         lines += [
-            f"Adding knowledge takes test accuracy from {gain['accuracy_without']:.1%} to {gain['accuracy_with']:.1%}. "
-            "The change in points has a 95% interval of",
-            f"  {_points(gain['over_rows'])} over test texts"
-            + (f", and {_points(gain['over_seeds'])} over {gain['seeds']} fresh seeds" if gain["over_seeds"] else ""),
+            f"{runs} knowledge changes test accuracy by {change} points, from {gain['accuracy_without']:.1%}.",
+            f"  95% interval: {_points(gain['over_rows'])} over test texts"
+            + (f", and {_points(gain['over_seeds'])} over seeds" if gain["over_seeds"] else ""),
         ]
     return "\n".join(lines)
 

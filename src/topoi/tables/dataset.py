@@ -1,11 +1,15 @@
 """Labelled tables, checked once at the entrance, as one data set with its splits."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from topoi.runtime.errors import TopoiError, counted, listed, require_choice
-from topoi.tables import columns
+from topoi.tables import columns, notes
 from topoi.tables.duplicates import POLICIES, Copies, settle_copies
 from topoi.tables.read import Source, Table, read_table
 from topoi.tables.spelling import LABEL_JOINER, label_key, tidy_label_sets, tidy_labels
@@ -33,6 +37,22 @@ class Dataset:
     def used(self) -> pl.DataFrame:
         """One row for each distinct text with a settled label."""
         return self.rows.filter(pl.col("status") == "used")
+
+    def group_numbers(self, rows: pl.DataFrame) -> NDArray[np.intp]:
+        """Without a group column, every row is its own group."""
+        if "group" not in self.columns:
+            return np.arange(rows.height)
+        return rows["group"].fill_null("").rank("dense").to_numpy().astype(np.intp)
+
+    @property
+    def typed_labels(self) -> list[Any]:
+        """The labels as numbers or truth values, if the user's column holds those."""
+        dtype = self.tables["train"].frame.schema[self.columns["label"]]
+        labels = pl.Series(self.labels)
+        if dtype == pl.Boolean:
+            return (labels.str.to_lowercase() == "true").to_list()
+        numbers = labels.cast(dtype, strict=False) if dtype.is_integer() or dtype.is_float() else labels
+        return (labels if numbers.null_count() else numbers).to_list()
 
     def find_label(self, name: object, option: str) -> str:
         keys = label_key(pl.Series([str(name), *self.labels])).to_list()
@@ -76,15 +96,18 @@ def load_dataset(
 
     names_in_use = _each_label(rows.filter(status="used"), multilabel).unique().to_frame()
     labels = tuple(names_in_use.sort(pl.col("label").cast(pl.Float64, strict=False), "label", nulls_last=True)["label"])
-    dataset = Dataset(
-        tables,
-        rows,
-        labels,
-        names,
-        copies,
-        (*_notes(rows, tables, names), *_on_copies(rows, copies, duplicates)),
-        multilabel,
-    )
+    said = [
+        *notes.on_gaps(rows, tables, names),
+        *notes.on_copies(rows, copies, duplicates),
+        *notes.on_splits(rows.filter(status="used")),
+    ]
+    if multilabel:
+        _check_separators(rows, labels, f'{train.name}: in column "{names["label"]}"')
+    elif compounds := notes.compound_labels(labels):
+        said.append(
+            f"Each of {listed(compounds, most=2)} is one class. For several labels a row, train with --multilabel."
+        )
+    dataset = Dataset(tables, rows, labels, names, copies, tuple(said), multilabel)
     _check_enough(dataset)
     return dataset
 
@@ -96,6 +119,21 @@ def _label_sets(labels: pl.Series, multilabel: bool) -> pl.Series:
 def _each_label(rows: pl.DataFrame, multilabel: bool) -> pl.Series:
     labels = rows["label"].str.split(LABEL_JOINER).explode() if multilabel else rows["label"]
     return labels.filter(labels != "")
+
+
+def _check_separators(rows: pl.DataFrame, labels: tuple[str, ...], where: str) -> None:
+    """Refuse labels that look split too little, or too much."""
+    fix = 'Separate labels with ";" throughout; where no cell has two, end one with ";".'
+    if compounds := notes.compound_labels(labels):
+        raise TopoiError(f"{where}, {listed(compounds, most=2)} looks like several labels. {fix}")
+    sets = rows["label"].drop_nulls().unique().str.split(LABEL_JOINER).to_list()
+    if len(labels) <= columns.MAX_LABELS:
+        alike = defaultdict(list)
+        for label in labels:
+            alike[tuple(label in each for each in sets)].append(label)
+        for together in alike.values():
+            if together[1:] and (rows["label"].str.contains(together[0], literal=True).sum() >= MIN_PER_LABEL):
+                raise TopoiError(f"{where}, {listed(together)} never occur apart, so they may be one label. {fix}")
 
 
 def _is_data(table: Table, names: dict[str, str]) -> bool:
@@ -116,38 +154,6 @@ def _rows(table: Table, split: str, names: dict[str, str]) -> pl.DataFrame:
     frame = pl.DataFrame({"text": columns.texts(table, names["text"]), "label": columns.cells(table, names["label"])})
     group = label_key(columns.cells(table, names["group"])) if "group" in names else pl.lit(None, pl.String)
     return frame.with_columns(split=pl.lit(split, SPLITS), group=group).with_row_index("row", offset=1)
-
-
-def _notes(rows: pl.DataFrame, tables: dict[str, Table], names: dict[str, str]) -> list[str]:
-    notes = []
-    for split, table in tables.items():
-        for role, column in names.items():
-            empty = rows.filter(pl.col("split") == split, pl.col(role).is_null())["row"]
-            if len(empty):
-                fate = "count as one group" if role == "group" else "are not used, but keep their place"
-                notes.append(
-                    f'{table.name}: column "{column}" is empty in {counted(len(empty), "row")} '
-                    f"({listed(empty, most=5)}). Such rows {fate}."
-                )
-    return notes
-
-
-def _on_copies(rows: pl.DataFrame, copies: Copies, duplicates: str) -> list[str]:
-    notes = []
-    if copies.conflicting:
-        rule = f"the {duplicates} copy's label is used"
-        if duplicates == "majority":
-            rule = f"the majority's is used, and {counted(copies.tied, 'tie')} set aside"
-        notes.append(f"Conflicting labels on {counted(copies.conflicting, 'text')}: {rule}.")
-    if copies.leaked:
-        notes.append(f"{counted(copies.leaked, 'text')} in more than one split: each is kept in one only.")
-    held = rows.filter(pl.col("split") != "train", pl.col("status").is_in(["tied", "overruled"]))
-    if duplicates == "majority" and (lost := held["key"].n_unique()):
-        notes.append(
-            f"In --valid or --test, rows of {counted(lost, 'text')} were tied or outvoted and are not scored, "
-            "which may flatter the model. With --duplicates last, their labels stand."
-        )
-    return notes
 
 
 def _check_enough(dataset: Dataset) -> None:

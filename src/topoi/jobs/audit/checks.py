@@ -6,12 +6,11 @@ import polars as pl
 
 from topoi.jobs.audit.evidence import MIN_ROWS
 from topoi.jobs.audit.result import Checks, ConceptFigures, Score
-from topoi.jobs.audit.suspicion import LEAST_TRUSTED
 from topoi.runtime.errors import counted, listed
 from topoi.tables.dataset import MIN_GROUPS, Dataset
+from topoi.tables.notes import count_shared_groups
 
 _IMBALANCED = 3
-_FEW_TESTS = 100
 _DOMINANT = 1 / 3  # of the texts, in one group or one concept
 _AUTHOR_LIKE = r"^(?i)(author|user|speaker|thread|participant|respondent|interview)(_?(id|name))?$"
 
@@ -20,7 +19,6 @@ def run_checks(dataset: Dataset, in_tested_concepts: int) -> Checks:
     used = dataset.used
     counts = dict(used.filter(pl.col("split") != "test")["label"].value_counts().rows())
     labels = {label: counts[label] for label in dataset.labels if label in counts}
-    splits = used.group_by("group").agg(pl.col("split").n_unique())["split"]
     grouped = "group" in dataset.columns
     return Checks(
         rows={split: table.frame.height for split, table in dataset.tables.items()},
@@ -30,8 +28,8 @@ def run_checks(dataset: Dataset, in_tested_concepts: int) -> Checks:
         **vars(dataset.copies),
         labels=labels,
         imbalance=max(labels.values()) / min(labels.values()),
-        groups=len(splits) if grouped else None,
-        groups_leaked=int((splits > 1).sum()) if grouped else None,
+        groups=used["group"].n_unique() if grouped else None,
+        groups_leaked=count_shared_groups(used) if grouped else None,
         in_tested_concepts=in_tested_concepts,
     )
 
@@ -53,11 +51,6 @@ def _on_groups(dataset: Dataset, checks: Checks) -> list[str]:
             "If its rows are alike, findings may be false: pass it as --group."
         ] * bool(authors)
     notes = []
-    if checks.groups_leaked:
-        notes.append(
-            f"{counted(checks.groups_leaked, 'group')} in more than one split: "
-            "held-out accuracy may be higher than it would be on new groups."
-        )
     largest = max(dataset.used["group"].unique_counts()) / dataset.used.height
     if largest > _DOMINANT:
         notes.append(
@@ -77,16 +70,12 @@ def _on_sizes(checks: Checks, model: Mapping[str, Score], concepts: Sequence[Con
         )
     if not model["cross_validation"].beats_baseline:
         notes.append("The model is not clearly more accurate than always guessing the most common label.")
-    if 0 < checks.used.get("valid", 0) < LEAST_TRUSTED:
-        notes.append(f"--valid has under {LEAST_TRUSTED} texts, too few to judge the other labels by.")
     if not checks.in_tested_concepts:
         groups = f" from {MIN_GROUPS} groups" if checks.groups else ""
         notes.append(
             f"No event fits {MIN_ROWS} texts{groups}, so none was tested. More rows or another --knowledge "
             "may help, or a multilingual --encoder if the texts are not in English."
         )
-    if checks.used.get("test", _FEW_TESTS) < _FEW_TESTS:
-        notes.append(f"--test has only {counted(checks.used['test'], 'text')}, so its scores are rough.")
     for concept in concepts:
         if (part := concept.size / sum(checks.labels.values())) > _DOMINANT:
             notes.append(

@@ -52,12 +52,11 @@ def build_corpus(dataset: Dataset, retriever: Retriever, clusters: int) -> Corpu
 
     def sample(start: int, stop: int) -> Sample:
         part = texts[start:stop]
-        groups = part["group"].fill_null("").rank("dense") if "group" in dataset.columns else part["index"]
         return Sample(
             features=features[start:stop],
             labels=label_numbers(part["label"], dataset),
             classes=len(dataset.labels),
-            groups=groups.to_numpy().astype(np.intp),
+            groups=dataset.group_numbers(part),
             trusted=(part["split"] == "valid").to_numpy(),
         )
 

@@ -41,10 +41,12 @@ def run_protocol(
     scores = _cross_validate(retrainer, folds, members)
     ranked = sorted(scores, key=lambda event: (-scores[event], -len(members[event])))
     chosen = [event for event in ranked if can_leave_out(members[event], task.train, task.valid)][:TOP_CLUSTERS]
-    lines = retrainer.leave_out({event: members[event] for event in chosen}, task.train, task.valid)
+    table = retrainer.leave_out({event: members[event] for event in chosen}, task.train, task.valid)
 
     # Section 6.4 removes the rows whose top retrieved event is a mislabelled one, not the event's cluster.
-    mislabelled = [line.concept for line in lines if line.without.mean > max(line.full.mean, line.random.mean)]
+    mislabelled = [
+        line.concept for line in table["leave_out"] if line.without.mean > max(line.full.mean, line.random.mean)
+    ]
     top = retrieved.table.unique("row", keep="first", maintain_order=True)
     removed = [task.train[row] for row, event, _ in top.rows() if retrieved.concepts[event].name in mislabelled]
     kept = np.setdiff1d(task.train, removed)
@@ -52,7 +54,7 @@ def run_protocol(
         [[rows] * len(seeds) for rows in (task.train, kept)[: 1 + bool(removed and len(kept))]], task.test
     )
     return {
-        "model": retrainer.record,
+        **table,
         "rows": {"train": len(task.train), "valid": len(task.valid), "test": len(task.test)},
         "held_out_of_data": [split for split, present in given.items() if not present],
         "clusters": [
@@ -63,7 +65,6 @@ def run_protocol(
             }
             for event in ranked
         ],
-        "leave_out": lines,
         "cleaning": {
             "events": mislabelled,
             "removed": len(removed),
@@ -88,8 +89,7 @@ def _cross_validate(retrainer: Retrainer, folds: list[tuple[Rows, Rows]], member
     """Each cluster's accuracy, averaged over the folds of the training rows that hold some of it."""
     outputs = retrainer.outputs([(*fold, retrainer.seeds[0]) for fold in folds])
     hits: list[Array] = [
-        right(logits, retrainer.task.targets[held], False) * 1.0
-        for logits, (_, held) in zip(outputs, folds, strict=True)
+        right(logits, retrainer.task, held) * 1.0 for logits, (_, held) in zip(outputs, folds, strict=True)
     ]
     scores = {}
     for event, rows in members.items():

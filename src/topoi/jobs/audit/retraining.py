@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from topoi.jobs.classify.learners import Trial
-from topoi.jobs.classify.scores import right
+from topoi.jobs.classify.scores import baseline, right
 from topoi.jobs.classify.task import Task
 from topoi.jobs.classify.tuning import TunedLearner
 from topoi.models.inputs import Inputs
@@ -65,10 +65,10 @@ class Retrainer:
     def hits(self, trainings: Sequence[Sequence[Rows]], held: Rows) -> Array:
         """Who is right, (variants, seeds, held rows), where each variant gives the training rows for each seed."""
         fits = [(rows, held, seed) for variant in trainings for rows, seed in zip(variant, self.seeds, strict=True)]
-        hits = [right(logits, self.task.targets[held], False) for logits in self.outputs(fits)]
+        hits = [right(logits, self.task, held) for logits in self.outputs(fits)]
         return np.reshape(hits, (len(trainings), len(self.seeds), len(held)))
 
-    def leave_out(self, concepts: Mapping[str, Rows], train: Rows, held: Rows) -> list[LeaveOut]:
+    def leave_out(self, concepts: Mapping[str, Rows], train: Rows, held: Rows) -> dict[str, Any]:
         """Each concept needs some held-out rows, and some but not all of the training rows."""
         trainings = [[train] * len(self.seeds)]
         for number, rows in enumerate(concepts.values()):
@@ -78,7 +78,7 @@ class Retrainer:
                 for seed in self.seeds
             ]
             trainings += [[kept] * len(self.seeds), randomly]
-        hits, lines = self.hits(trainings, held) if concepts else np.zeros(0), []
+        hits, lines = self.hits(trainings, held), []
         for number, (name, rows) in enumerate(concepts.items()):
             removed, inside = int(np.isin(train, rows).sum()), np.isin(held, rows)
             full, without, random = (
@@ -89,7 +89,8 @@ class Retrainer:
                     name, removed, removed / len(train), int(inside.sum()), float(inside.mean()), full, without, random
                 )
             )
-        return lines
+        overall = {"accuracy": Accuracy.of(hits[0]), "majority_baseline": baseline(self.task.targets[held])}
+        return {"model": self.record, "overall": overall, "leave_out": lines}
 
 
 def can_leave_out(rows: Rows, train: Rows, held: Rows) -> bool:
@@ -105,9 +106,7 @@ def confirm(
         (task.train, task.test) if len(task.test) else task.choosing_splits(False, np.random.default_rng(seeds[0]))[0]
     )
     concepts = dict([(name, rows) for name, rows in ranked.items() if can_leave_out(rows, train, held)][:count])
-    retrainer = Retrainer(task, learner, seeds)
     return {
-        "model": retrainer.record,
         "scored_on": "test" if len(task.test) else "valid" if len(task.valid) else "a held-out fold",
-        "leave_out": retrainer.leave_out(concepts, train, held),
+        **Retrainer(task, learner, seeds).leave_out(concepts, train, held),
     }

@@ -32,4 +32,9 @@ def add_retraining(
     if paper:
         clusters = result.provenance["options"]["clusters"]
         result = replace(result, paper=run_protocol(task, retriever, learner, clusters, range(first, first + seeds)))
-    return result
+    options = result.provenance["options"] | {
+        "protocol": "paper" if paper else "fast",
+        "confirm": count,
+        "seeds": seeds,
+    }
+    return replace(result, provenance=result.provenance | {"options": options})

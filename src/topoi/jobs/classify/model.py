@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 
 from topoi.concepts.augment import CONCEPTS_A_ROW, additions
 from topoi.concepts.coding import Coding
 from topoi.concepts.knowledge import Knowledge
 from topoi.concepts.retrieval import Retriever
+from topoi.jobs.classify.scores import decide
 from topoi.models.encoder import Encoder
 from topoi.models.frozen import FrozenClassifier
 from topoi.models.inputs import Inputs, Predictor
@@ -62,6 +65,7 @@ class Retrieval:
 class Model:
     labels: tuple[Any, ...]
     multilabel: bool
+    never_empty: bool  # whether a row always gets its likeliest label
     predictor: Predictor
     temperature: float
     augment: str  # "none", or one of `augment.METHODS`
@@ -73,6 +77,9 @@ class Model:
         added = None if self.retrieval is None else additions(self.retrieval.coding(texts), len(texts), self.augment)
         return self.predictor.logits(Inputs(texts, added)) / self.temperature
 
+    def decide(self, logits: Array) -> NDArray[np.bool_]:
+        return decide(logits, self.multilabel, self.never_empty)
+
     def save(self, folder: Path) -> None:
         check_folder(folder)
         with replacing_folder(folder) as draft:
@@ -80,6 +87,7 @@ class Model:
                 "format_version": FORMAT_VERSION,
                 "labels": self.labels,
                 "multilabel": self.multilabel,
+                "never_empty": self.never_empty,
                 "predictor": self.predictor.save(draft),
                 "temperature": self.temperature,
                 "augment": self.augment,
@@ -107,6 +115,7 @@ class Model:
             return cls(
                 tuple(saved["labels"]),
                 saved["multilabel"],
+                saved["never_empty"],
                 predictor,
                 saved["temperature"],
                 saved["augment"],
@@ -127,9 +136,16 @@ def check_folder(folder: Path, inputs: Sequence[Path] = ()) -> None:
         raise TopoiError(f"{folder} holds an input, which saving would delete. Choose another --out.")
     if folder.is_dir():
         names = {path.name for path in folder.iterdir()} - {".DS_Store"}
-        if others := sorted(names - _PARTS if "model.json" in names else names):
+        if others := sorted(names - _PARTS if _holds_model(folder) else names):
             raise TopoiError(
                 f"{folder} holds {listed(others, most=3)}, which saving would delete. Choose another --out."
             )
     else:
         check_targets([folder / "model.json"], [])
+
+
+def _holds_model(folder: Path) -> bool:
+    try:
+        return {"format_version", "predictor"} <= set(json.loads((folder / "model.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return False

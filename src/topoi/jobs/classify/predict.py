@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from topoi.jobs.classify.model import Model
-from topoi.jobs.classify.scores import decide
 from topoi.models.temperature import probabilities
 from topoi.tables import columns
 from topoi.tables.read import Table
@@ -18,7 +17,7 @@ from topoi.tables.write import with_ours
 @dataclass(frozen=True, eq=False)
 class PredictionResult:
     rows: pl.DataFrame  # the user's columns, then prediction and probability_LABEL for each label
-    predictions: list[str | None]  # None for a row without a text
+    predictions: list[Any]  # None for a row without a text
     probabilities: pl.DataFrame  # a column for each label
 
     def to_dict(self) -> dict[str, Any]:
@@ -39,7 +38,10 @@ def predict_table(model: Model, table: Table, text: str | None) -> PredictionRes
     ours = pl.DataFrame(
         {
             "text": distinct,
-            "prediction": [LABEL_JOINER.join(names[chosen]) for chosen in decide(logits, model.multilabel)],
+            "prediction": [
+                LABEL_JOINER.join(names[chosen]) if model.multilabel else model.labels[chosen.argmax()]
+                for chosen in model.decide(logits)
+            ],
             **dict(
                 zip((f"probability_{name}" for name in names), probabilities(logits, model.multilabel).T, strict=True)
             ),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from topoi.models.ridge import Array, Rows
@@ -29,19 +28,19 @@ class Task:
     def of(cls, dataset: Dataset) -> "Task":
         used = dataset.used
         targets = np.column_stack([dataset.label_sets(used).list.contains(label) for label in dataset.labels])
-        groups = (
-            used["group"].fill_null("").rank("dense")
-            if "group" in dataset.columns
-            else pl.int_range(used.height, eager=True)
-        )
         splits = (np.flatnonzero(used["split"] == split) for split in ("train", "valid", "test"))
         return cls(
             used["text"].to_list(),
             targets.astype(np.float64),
             dataset.multilabel,
-            groups.to_numpy().astype(np.intp),
+            dataset.group_numbers(used),
             *splits,
         )
+
+    @property
+    def never_empty(self) -> bool:
+        """Whether every training row has a label, so that a prediction should have one too."""
+        return bool(self.targets[self.train].any(axis=1).all())
 
     def folds(self, rng: np.random.Generator) -> list[tuple[Rows, Rows]]:
         """Of the training rows, by group: pairs of rows to train on and rows held out."""

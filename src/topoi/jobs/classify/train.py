@@ -17,7 +17,6 @@ from topoi.jobs.classify.task import Task
 from topoi.models.inputs import Inputs, Predictor
 from topoi.models.ridge import Array, Rows
 from topoi.models.temperature import fit_temperature
-from topoi.runtime.errors import TopoiError
 
 AUGMENTS = ("none", *METHODS, "auto")
 
@@ -71,6 +70,7 @@ def train_model(
     model = Model(
         tuple(labels),
         task.multilabel,
+        task.never_empty,
         predictor,
         winner.temperature,
         winner.augment,
@@ -78,9 +78,8 @@ def train_model(
         training,
     )
     if len(task.test):
-        targets, groups = task.targets[task.test], task.groups[task.test]
         logits = model.logits([task.texts[row] for row in task.test])
-        training["test"] = scores.score(logits, targets, task.multilabel, groups)
+        training["test"] = scores.score(logits, task, task.test)
         if winner.augment != "none":
             plain = min((each for each in candidates if each.augment == "none"), key=_loss)
             # Fresh seeds, since the one that was chosen on has been lucky.
@@ -89,9 +88,9 @@ def train_model(
                 Trial(each.augment, each.settings, rows, task.test, again)
                 for each, again in product((plain, winner), fresh)
             ]
-            hits = {index: scores.right(logits, targets, task.multilabel) for index, logits, _ in run(trials)}
+            hits = {index: scores.right(logits, task, task.test) for index, logits, _ in run(trials)}
             plain_hits, hits_with = np.array([hits[index] for index in range(len(trials))]).reshape(2, len(fresh), -1)
-            training["gain"] = scores.gain(plain_hits, hits_with, groups)
+            training["gain"] = scores.gain(plain_hits, hits_with, task.groups[task.test])
     return model
 
 
@@ -124,10 +123,8 @@ def _search(
         if len(parts[number]) < len(splits):
             continue
         joined = np.concatenate([parts[number][split] for split in range(len(splits))]).astype(np.float64)
-        if not np.isfinite(joined).all():
-            raise TopoiError(f"Training diverged with {grid[number][1]}. Lower --learning-rate.")
         temperature = fit_temperature(joined, task.targets[held], task.multilabel)
-        score = scores.score(joined / temperature, task.targets[held], task.multilabel, task.groups[held])
+        score = scores.score(joined / temperature, task, held)
         candidates[number] = _Candidate(grid[number][0], grid[number][1], temperature, score)
         # Only the best model so far is held, since each may take hundreds of megabytes.
         if grid[number][0] in eligible and (score["log_loss"], number) < best:

@@ -14,7 +14,8 @@ from topoi.models.encoder import Encoder
 from topoi.models.finetune.plan import Examples, Fit, Settings, count_updates
 from topoi.models.inputs import Inputs
 from topoi.models.ridge import Array
-from topoi.runtime.errors import counted
+from topoi.runtime.device import choose_device
+from topoi.runtime.errors import TopoiError, counted
 from topoi.runtime.progress import Forecast, note, progress
 
 _RECIPE = 1  # raise it when the same trial would give other logits
@@ -36,7 +37,7 @@ class TunedLearner:
 
     def run(self, inputs: Mapping[str, Inputs], targets: Array, multilabel: bool, trials: Sequence[Trial]) -> Results:
         content = json.dumps([{name: vars(each) for name, each in inputs.items()}, targets.tolist(), multilabel])
-        cache = Cache(f"fits {_RECIPE} {self.encoder.recipe} {content}")
+        cache = Cache(f"fits {_RECIPE} {self.encoder.recipe} {self._hardware()} {content}")
         keys = [_key(trial) for trial in trials]
         found = cache.get([key for key, trial in zip(keys, trials, strict=True) if not trial.keep])
         if found:
@@ -50,8 +51,22 @@ class TunedLearner:
                 missing.append(index)
         if missing:
             for number, output, model in self._fit(inputs, targets, multilabel, [trials[index] for index in missing]):
+                if not np.isfinite(output).all():
+                    raise TopoiError("Fine-tuning diverged. Lower --learning-rate.")
                 cache.put({keys[missing[number]]: output.tobytes()})
                 yield missing[number], output, model
+
+    def check(self) -> None:
+        """Fail now, and not after other long work, if the encoder cannot be fine-tuned."""
+        from topoi.models.finetune.tuned import TunedClassifier
+
+        TunedClassifier.start(*self.encoder.source, 2, self.encoder.device)
+
+    def _hardware(self) -> str:
+        import torch
+
+        device = "" if self.encoder.cluster else choose_device(self.encoder.device)
+        return f"{device} {torch.__version__} {torch.get_num_threads()}"
 
     def _fit(self, inputs: Mapping[str, Inputs], targets: Array, multilabel: bool, trials: Sequence[Trial]) -> Results:
         from topoi.models.finetune.engine import run_fits

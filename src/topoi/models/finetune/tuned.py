@@ -55,7 +55,7 @@ class TunedClassifier:
             encoder = AutoModel.from_pretrained(source, revision=revision, trust_remote_code=False, **SAFELY)
             tokenizer = AutoTokenizer.from_pretrained(source, revision=revision, trust_remote_code=False)
         if encoder.config.is_encoder_decoder:
-            raise TopoiError(f'--encoder "{source}" is an encoder-decoder. Choose an encoder, such as BERT.')
+            raise TopoiError(f'"{source}" is an encoder-decoder. Choose an encoder, such as BERT.')
         return cls(Classifier(encoder, labels), tokenizer, device)
 
     def windows(self, inputs: Inputs) -> Windows:
