@@ -9,6 +9,7 @@ from benchmarks.gpu import eager_loop
 from topoi import TopoiError
 from topoi.models.finetune import engine
 from topoi.models.finetune.classifier import Classifier
+from topoi.models.finetune.dropout import QuickDropout
 from topoi.models.finetune.engine import run_fits
 from topoi.models.finetune.lane import Lane
 from topoi.models.finetune.plan import Examples, Fit, Settings, count_updates, schedule
@@ -99,3 +100,24 @@ def test_every_window_of_a_long_text_has_all_the_added_knowledge(tiny_encoder, c
     assert all(text.endswith("we pray [SEP]") for text in texts[:3])
     assert sum(text.count("bread") for text in texts[:3]) == 150
     assert "added to 1 text is cut" in caplog.text
+
+
+def test_quick_dropout_has_the_mean_and_spread_of_torchs():
+    model = network(dropout=0.3).train()
+    tokens, mask = model.pad([[5, 6, 7]] * 4000, 6)
+    with torch.no_grad():
+        expected, state = model(tokens, mask, states=True), torch.get_rng_state()
+        with QuickDropout(np.random.default_rng(0)):
+            found = model(tokens, mask, states=True)
+    assert torch.equal(torch.get_rng_state(), state), "some dropout was left to torch"
+    assert found.mean(dim=0) == pytest.approx(expected.mean(dim=0), abs=0.03)
+    assert found.std(dim=0) == pytest.approx(expected.std(dim=0), rel=0.06)
+
+
+def test_quick_attention_is_torchs_where_nothing_is_dropped():
+    query, key, value = torch.randn(3, 2, 4, 5, 8, generator=torch.Generator().manual_seed(0))
+    attend, mask = torch.nn.functional.scaled_dot_product_attention, torch.arange(5).expand(5, 5) < 3
+    expected = attend(query, key, value, attn_mask=mask, scale=0.2)
+    with QuickDropout(np.random.default_rng(0)):
+        found = attend(query, key, value, attn_mask=mask, scale=0.2, dropout_p=1e-9)
+    assert torch.allclose(found, expected, atol=1e-5)

@@ -1,6 +1,7 @@
 """A lane runs one fit after another in the same memory. The engine runs several side by side on a GPU."""
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from torch import Tensor
 from torch.optim.adam import adam
 
 from topoi.models.finetune.classifier import Classifier, row_losses
+from topoi.models.finetune.dropout import QuickDropout
 from topoi.models.finetune.plan import Fit, rates, schedule
 from topoi.models.finetune.shared import Shared
 
@@ -35,6 +37,7 @@ class Lane:
         self.model = shared.model_over(self.working)
         self.parameters, self.gradients = list(self.model.parameters()), list(shared.views(self.gradient).values())
         self.steps, self.rate, self.loss = (torch.zeros((), device=self.device) for _ in range(3))
+        self._dropout: AbstractContextManager[object] = nullcontext()
         self._batches: dict[int, Tensor] = {}
 
     @staticmethod
@@ -71,7 +74,9 @@ class Lane:
         work(*arguments)
 
     def _seed(self, seed: int) -> None:
-        torch.manual_seed(seed)  # dropout takes no generator; the engine restores the caller's state
+        torch.manual_seed(seed)  # for whatever takes no generator; the engine restores the caller's state
+        if self.device.type == "cpu":
+            self._dropout = QuickDropout(np.random.default_rng([seed, 2]))
 
     def _reset(self, seed: int) -> None:
         self.model.train()
@@ -86,7 +91,8 @@ class Lane:
 
     def _backward(self, size: int, width: int, adding: bool) -> None:
         shared, rows, total = self.shared, self._batches[size][:-1], self._batches[size][-1]
-        logits = self.model(shared.tokens[:, :width][rows.abs()], shared.mask[:, :width][rows.abs()])
+        with self._dropout:
+            logits = self.model(shared.tokens[:, :width][rows.abs()], shared.mask[:, :width][rows.abs()])
         loss = (row_losses(logits, shared.targets[rows], shared.examples.multilabel) * (rows >= 0)).sum() / total
         gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
         write = torch._foreach_add_ if adding else torch._foreach_copy_
