@@ -3,6 +3,7 @@ import pytest
 
 from topoi import TopoiError
 from topoi.models.encoder import Encoder
+from topoi.models.finetune.tuned import TunedClassifier
 
 
 def test_vectors_are_those_of_sentence_transformers(encoder, posts):
@@ -43,3 +44,11 @@ def test_bad_names_get_messages():
         Encoder("./no/such/folder").embed(["text"])
     with pytest.raises(TopoiError, match="--device"):
         Encoder(device="abacus").embed(["text"])
+
+
+def test_a_downloaded_model_loads_without_the_network(encoder, monkeypatch):
+    expected, asked = encoder.network.sentences(["text"], lambda _: None), []
+    monkeypatch.setattr("huggingface_hub.file_download.get_hf_file_metadata", lambda *url, **_: asked.append(url))
+    assert np.array_equal(Encoder().network.sentences(["text"], lambda _: None), expected)
+    TunedClassifier.start(*Encoder().source, 2, "cpu")
+    assert not asked

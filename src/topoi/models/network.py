@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 
@@ -22,6 +23,14 @@ _CPU_BATCH, _GPU_BATCH = (128, 3072), (8192, 8192)
 
 
 SAFELY: dict[str, Any] = {"use_safetensors": True, "dtype": torch.float32}
+
+
+def downloaded(name: str, revision: str | None, *more: str) -> bool:
+    """Whether a Hub model is on disk. Unless told so, loaders ask the Hub for optional files, slowly if offline."""
+    files = ("model.safetensors", "tokenizer.json", *more)
+    return revision is not None and all(
+        isinstance(try_to_load_from_cache(name, file, revision=revision), str) for file in files
+    )
 
 
 @contextmanager
@@ -46,7 +55,12 @@ class Network:
         device = choose_device(device)
         with loading(name):
             self.model = SentenceTransformer(
-                name, revision=revision, device=device, trust_remote_code=False, model_kwargs={**SAFELY}
+                name,
+                revision=revision,
+                device=device,
+                trust_remote_code=False,
+                local_files_only=downloaded(name, revision, "modules.json", "1_Pooling/config.json"),
+                model_kwargs={**SAFELY},
             ).eval()
         if not isinstance(getattr(self.model, "tokenizer", None), transformers.PreTrainedTokenizerBase):
             raise TopoiError(f'--encoder "{name}" is not a transformer. Choose a transformer text encoder.')

@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase
 
 from topoi.models.finetune.classifier import Classifier
 from topoi.models.inputs import Inputs
-from topoi.models.network import SAFELY, loading
+from topoi.models.network import SAFELY, downloaded, loading
 from topoi.models.ridge import Array, Rows
 from topoi.runtime.device import choose_device
 from topoi.runtime.errors import TopoiError, counted
@@ -50,10 +50,15 @@ class TunedClassifier:
     @classmethod
     def start(cls, source: str, revision: str | None, labels: int, device: str) -> "TunedClassifier":
         """A pretrained encoder, with a head still to be trained."""
+        options: dict[str, Any] = {
+            "revision": revision,
+            "trust_remote_code": False,
+            "local_files_only": downloaded(source, revision),
+        }
         with loading(source), torch.random.fork_rng(devices=[]):
             torch.manual_seed(0)  # for any layer that the checkpoint lacks
-            encoder = AutoModel.from_pretrained(source, revision=revision, trust_remote_code=False, **SAFELY)
-            tokenizer = AutoTokenizer.from_pretrained(source, revision=revision, trust_remote_code=False)
+            encoder = AutoModel.from_pretrained(source, **options, **SAFELY)
+            tokenizer = AutoTokenizer.from_pretrained(source, **options)
         if encoder.config.is_encoder_decoder:
             raise TopoiError(f'"{source}" is an encoder-decoder. Choose an encoder, such as BERT.')
         return cls(Classifier(encoder, labels), tokenizer, device)
