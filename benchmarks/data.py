@@ -66,3 +66,23 @@ def fingerprint(text: str) -> str:
 
 def percent(estimate: Estimate) -> str:
     return f"{100 * estimate.value:.1f} ({100 * estimate.low:.1f} to {100 * estimate.high:.1f})"
+
+
+def forum(topic: str) -> pl.DataFrame:
+    """A 4forums topic. Quotations are unmarked there, so `body` lacks each line that an earlier post of the thread has."""
+    posts = pl.read_ndjson(path(f"fourforums/posts_{topic}.jsonl.gz"), infer_schema_length=None)
+    bodies = {}
+    for thread in posts.sort("timestamp", "post_id").partition_by("thread_id"):
+        earlier = ""
+        for post, text in thread.select("post_id", "text").rows():
+            lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+            bodies[post] = " ".join(line for line in lines if len(line) < 15 or line not in earlier)
+            earlier += " ".join(lines) + "\n"
+    return posts.select(
+        post="post_id",
+        thread="thread_id",
+        author="author",
+        parent="parent_id",
+        body=pl.col("post_id").replace_strict(bodies, return_dtype=pl.String),
+        stance=pl.when(pl.col("stance").is_in(["pro", "anti"])).then("stance"),
+    )

@@ -116,7 +116,7 @@ def timed(*command: object) -> tuple[float, float, bytes]:
 
 def scored(program: Path, answers: list[dict[tuple[str, ...], float]]) -> list[tuple[float, float]]:
     """Each answer's objective, once projected onto the hard rules, and its largest breach of one before."""
-    grounding = ground(load_program(program, {}))
+    grounding = ground(load_program(program))
     network, figures = grounding.network, []
     atoms = [
         (name.upper(), *row)

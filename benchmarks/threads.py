@@ -12,6 +12,7 @@ from topoi.logic.network import EQUALITY, Network, violations
 from topoi.logic.solve.parts import split
 from topoi.logic.solve.solver import Solver
 from topoi.logic.syntax.files import load_program
+from topoi.logic.syntax.supplies import Supplies
 
 PROGRAM = """
 given Post(post, author)  given Reply(post, parent)  given Sounds(post)
@@ -36,7 +37,7 @@ def instances(count: int) -> tuple[Network, np.ndarray]:
     facts = {"Post": frame.drop("value"), "Reply": frame.drop("value"), "Sounds": frame}
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "threads.topoi").write_text(PROGRAM)
-        grounding = ground(load_program(Path(folder) / "threads.topoi", facts))
+        grounding = ground(load_program(Path(folder) / "threads.topoi", Supplies(facts)))
     return grounding.network, grounding.weights
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from topoi.api.coding import code, codebook
     from topoi.api.errors import errors
     from topoi.api.estimator import TextClassifier
+    from topoi.api.learning import learn, neighbours
     from topoi.api.matching import events
     from topoi.api.rules import check, explain, infer
 
@@ -27,6 +28,8 @@ __all__ = [
     "events",
     "explain",
     "infer",
+    "learn",
+    "neighbours",
     "predict",
     "qa",
     "train",
@@ -38,6 +41,8 @@ _MODULES = {
     "check": "rules",
     "explain": "rules",
     "infer": "rules",
+    "learn": "learning",
+    "neighbours": "learning",
     "code": "coding",
     "codebook": "coding",
     "demo": "auditing",

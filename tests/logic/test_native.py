@@ -62,7 +62,7 @@ def test_grounding_has_the_cost_of_trying_every_substitution(seed, write):
             if depends and not (operator and eval(f"values[0] {operator} values[-1]")):
                 expected += 2 * max(0, 1 - sum(abs(negated - world.get(atom, 0)) for atom, negated in atoms)) ** power
     path = write("\n".join(lines))
-    grounding = ground(load_program(path, {}))
+    grounding = ground(load_program(path))
     values = [
         world[(each.name, *arguments)]
         for each, arguments in map(grounding.database.atom_of, range(grounding.network.size))

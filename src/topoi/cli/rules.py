@@ -15,6 +15,11 @@ app = typer.Typer()
 Program = Annotated[
     str, Argument(metavar="PROGRAM", help="A .topoi file, a PSL .json configuration, or an Alchemy .mln.")
 ]
+Runnable = Annotated[
+    str,
+    Argument(metavar="PROGRAM", help="A .topoi file, a PSL .json, an Alchemy .mln, or a folder from `topoi learn`."),
+]
+Model = Annotated[str | None, Option(metavar="DIR", help="A folder from `topoi learn`, to weigh the program's rules.")]
 Mode = Annotated[str | None, Option(metavar="NAME", help="map, soft or marginal; by default the syntax's own.")]
 Facts = Annotated[
     list[str] | None, Option(metavar="NAME=FILE", help="A table for a predicate, or in place of a file. Repeatable.")
@@ -41,13 +46,15 @@ def check(
 @app.command()
 def infer(
     call: typer.Context,
-    program: Program,
+    program: Runnable,
     out: options.OutFolder = None,
+    model: Model = None,
     mode: Mode = None,
     facts: Facts = None,
     evidence: Evidence = None,
     query: Query = None,
     time_limit: TimeLimit = defaults.TIME_LIMIT,
+    device: options.Device = "auto",
     format: options.Format = "csv",
     cluster: Annotated[
         str | None, Option(metavar="ADDRESS", help="A Ray cluster to solve independent parts on.")
@@ -62,17 +69,71 @@ def infer(
 @app.command()
 def explain(
     call: typer.Context,
-    program: Program,
+    program: Runnable,
     atom: Annotated[str, Argument(metavar="ATOM", help='Such as "Stance(p1,pro)".')],
+    model: Model = None,
     mode: Mode = None,
     facts: Facts = None,
     evidence: Evidence = None,
     query: Query = None,
     time_limit: TimeLimit = defaults.TIME_LIMIT,
+    device: options.Device = "auto",
     seed: options.Seed = defaults.SEED,
     json: options.Json = False,
 ) -> None:
     """Show the ground rules for and against an atom, and what would change it."""
+    _run(call, needs_out=False)
+
+
+@app.command()
+def learn(
+    call: typer.Context,
+    program: Program,
+    out: Annotated[str | None, Option(metavar="MODEL", help="The folder for the model and its report.")] = None,
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="local, joint, global, likelihood or weak. By default joint, or weak without labels."
+        ),
+    ] = None,
+    group: Annotated[
+        str | None,
+        Option(metavar="ARGUMENT", help="Such as thread: what a split keeps whole. By default, what rules link."),
+    ] = None,
+    folds: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="How many of five folds the comparison scores; 0 skips it. By default 5, or 1 in fine-tuning.",
+        ),
+    ] = None,
+    mode: Mode = None,
+    facts: Facts = None,
+    evidence: Evidence = None,
+    query: Query = None,
+    epochs: Annotated[int | None, Option(metavar="N", help="At most; by default 40, or 4 in fine-tuning.")] = None,
+    learning_rate: Annotated[float | None, Option(metavar="RATE", help="In fine-tuning; by default 5e-5.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the checkpoint of the same command.")] = False,
+    device: options.Device = "auto",
+    format: options.Format = "csv",
+    seed: options.Seed = defaults.SEED,
+    json: options.Json = False,
+) -> None:
+    """Learn a rule program's weights and networks, from labels or from its rules alone."""
+    _run(call)
+
+
+@app.command()
+def neighbours(
+    call: typer.Context,
+    model: Annotated[str, Argument(metavar="MODEL", help="A folder from `topoi learn`.")],
+    entity: Annotated[str, Argument(metavar="ENTITY", help='Such as a12, or "author a12".')],
+    kind: Annotated[str | None, Option(metavar="NAME", help="Of the neighbours; by default the entity's own.")] = None,
+    count: Annotated[int, Option(metavar="N", help="How many to list.")] = 10,
+    seed: options.Seed = defaults.SEED,
+    json: options.Json = False,
+) -> None:
+    """List the entities nearest to one in a learned model's shared space."""
     _run(call, needs_out=False)
 
 

@@ -11,7 +11,11 @@ from safetensors import SafetensorError
 from topoi.runtime.errors import TopoiError, first_line, listed
 from topoi.runtime.files import check_targets, replacing_folder
 
-_COMMANDS = {"classifier": "`topoi train`", "qa": "`topoi qa train`"}  # by the kind that each saves
+_COMMANDS = {
+    "classifier": "`topoi train`",
+    "qa": "`topoi qa train`",
+    "rules": "`topoi learn`",
+}  # by the kind that each saves
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from topoi.runtime.compiled import kernel
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 EQUALITY, SQUARED, HARD = 1, 2, 4  # the bits of a factor's kind
 SLACK = 1e-9  # a level this near zero is zero
@@ -59,6 +60,33 @@ def take(network: Network, factors: Indexes, variables: Indexes | None = None) -
     return Network(
         starts, found, network.coefficients[entries], network.constants[factors], network.kinds[factors], size
     )
+
+
+def within(network: Network, inside: Mask) -> Indexes:
+    """The factors all of whose variables are `inside`."""
+    return np.flatnonzero(np.logical_and.reduceat(inside[network.variables], network.starts[:-1]))
+
+
+def conditioned(network: Network, values: Floats) -> tuple[Network, Indexes]:
+    """Over the variables whose value is NaN, with the others fixed. Also which factors those are: the rest no longer
+    depend on a variable, or cannot be broken."""
+    unknown, owners, count = np.isnan(values), network.owners, len(network.kinds)
+    left = unknown[network.variables]
+    constants = network.constants + np.bincount(
+        owners, network.coefficients * np.nan_to_num(values)[network.variables], count
+    )
+    lengths = np.bincount(owners[left], minlength=count)
+    highest = constants + np.bincount(owners, left * network.coefficients.clip(min=0), count)
+    kept = np.flatnonzero((lengths > 0) & ((highest > SLACK) | (network.kinds & EQUALITY > 0)))
+    starts = np.append(0, np.cumsum(lengths))
+    rest = Network(starts, network.variables[left], network.coefficients[left], constants, network.kinds, network.size)
+    return take(rest, kept, np.flatnonzero(unknown)), kept
+
+
+def singles(variables: Indexes, coefficients: Floats, constants: Floats, kind: int, size: int) -> Network:
+    """A factor on each of these variables alone."""
+    kinds = np.full(len(variables), kind, np.uint8)
+    return Network(np.arange(len(variables) + 1), variables.astype(np.int32), coefficients, constants, kinds, size)
 
 
 @kernel

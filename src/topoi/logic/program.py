@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import polars as pl
 
+from topoi.models.potentials.heads import Head
 from topoi.runtime.errors import TopoiError
 
 MAX_GROUNDINGS = 50_000_000  # also of open atoms
@@ -98,6 +99,15 @@ class Term:
 
 
 @dataclass(frozen=True)
+class Learned:
+    """How a statement's weight is to be found."""
+
+    keys: tuple[str, ...] = ()  # variables, for each of whose values it has a weight or its network an output
+    head: Head | None = None
+    inputs: tuple[str, ...] = ()  # the variables that `head` reads
+
+
+@dataclass(frozen=True)
 class Statement:
     """A rule as it was written. It may become several `Rule`s."""
 
@@ -106,6 +116,16 @@ class Statement:
     weight: float | None  # None if it is hard
     variables: tuple[tuple[int, int, str], ...] = ()  # the start, end and name of each one in `text`
     implied: bool = False  # by a declaration
+    learned: Learned | None = None  # then `weight` is where learning starts
+    mark: str = ""  # what stands before the colon, unless that is a weight or "hard"
+
+    @property
+    def head(self) -> Head | None:
+        return self.learned.head if self.learned else None
+
+    @property
+    def plain(self) -> str:
+        return " ".join(self.text.split())
 
 
 @dataclass(frozen=True)
@@ -118,6 +138,7 @@ class Rule:
     squared: bool = False
     equality: bool = False
     clause: bool = False
+    share: float = 1.0  # of its statement's weight
 
     def parts(self) -> Iterator[Condition]:
         yield from self.conditions
@@ -156,6 +177,8 @@ class Program:
     files: Mapping[Path, str]  # all that was read, with its SHA-256
     notes: tuple[str, ...] = ()
     trusts_evidence: bool = False  # as PSL does: observed atoms alone may break a hard rule
+    guides: tuple[tuple[Statement, Rule], ...] = ()  # "embed" and "expect", which only learning follows
+    parts: Mapping[str, Path] = field(default_factory=dict)  # files that are not data: itself, its rules, its codebooks
 
 
 def atom_text(predicate: str, arguments: tuple[str, ...] | list[str]) -> str:

@@ -34,15 +34,18 @@ class Features:
     def __getitem__(self, rows: Rows) -> "Features":
         return Features(self.vectors[rows], self.counts[rows])
 
-    def common_ngrams(self, most: int = MOST_NGRAMS) -> tuple[Rows, Array]:
-        """The hashes that two texts or more have, and their inverse document frequencies."""
-        hashes, uses = np.unique(self.counts.indices, return_counts=True)
-        kept = np.sort(np.argsort(-uses, kind="stable")[: np.clip((uses >= 2).sum(), 1, most)])
-        return hashes[kept].astype(np.intp), 1 + np.log((1 + len(self.vectors)) / (1 + uses[kept]))
 
-    def tfidf(self, ngrams: Rows, idf: Array) -> sparse.csr_matrix:
-        weighted = self.counts[:, ngrams] @ sparse.diags(idf)
-        return normalize(weighted) if weighted.nnz else weighted
+def common_ngrams(counts: sparse.csr_matrix, most: int = MOST_NGRAMS) -> tuple[Rows, Array]:
+    """The hashes that two texts or more have, and their inverse document frequencies."""
+    uses = np.bincount(counts.indices)
+    hashes = np.flatnonzero(uses)
+    kept = hashes[np.sort(np.argsort(-uses[hashes], kind="stable")[: np.clip((uses >= 2).sum(), 1, most)])]
+    return kept, 1 + np.log((1 + counts.shape[0]) / (1 + uses[kept]))
+
+
+def tfidf(counts: sparse.csr_matrix, ngrams: Rows, idf: Array) -> sparse.csr_matrix:
+    weighted = counts[:, ngrams] @ sparse.diags(idf)
+    return normalize(weighted) if weighted.nnz else weighted
 
 
 def log_counts(texts: Sequence[str]) -> sparse.csr_matrix:

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from topoi.models.encoder import Encoder
-from topoi.models.features import Features, log_counts
+from topoi.models.features import Features, common_ngrams, log_counts, tfidf
 from topoi.models.inputs import Inputs
 from topoi.models.ridge import Array, Rows
 
@@ -31,8 +31,8 @@ class FrozenClassifier:
         cls, encoder: Encoder, features: Features, targets: Array, multilabel: bool, c: float
     ) -> "FrozenClassifier":
         """`c` is scikit-learn's inverse penalty."""
-        ngrams, idf = features.common_ngrams()
-        matrix = sparse.hstack([sparse.csr_matrix(features.vectors), features.tfidf(ngrams, idf)], format="csr")
+        ngrams, idf = common_ngrams(features.counts)
+        matrix = sparse.hstack([sparse.csr_matrix(features.vectors), tfidf(features.counts, ngrams, idf)], format="csr")
 
         # A label that these rows lack, or all have, keeps zero weights and its smoothed share.
         present = targets.sum(axis=0)
@@ -51,7 +51,7 @@ class FrozenClassifier:
 
     def apply(self, features: Features) -> Array:
         dense, words = np.split(self.weights, [features.vectors.shape[1]])
-        return features.vectors @ dense + features.tfidf(self.ngrams, self.idf) @ words + self.offsets
+        return features.vectors @ dense + tfidf(features.counts, self.ngrams, self.idf) @ words + self.offsets
 
     def logits(self, inputs: Inputs) -> Array:
         texts = inputs.joined

@@ -15,7 +15,7 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from topoi.models.encoder import Encoder, Vectors
-from topoi.models.features import MOST_NGRAMS, Features
+from topoi.models.features import MOST_NGRAMS, Features, common_ngrams, tfidf
 from topoi.models.frozen import FrozenClassifier
 from topoi.models.inputs import Inputs
 from topoi.models.ridge import Array, Rows
@@ -90,9 +90,12 @@ def fit_guided(guide: Guide, lessons: Lessons, variance: float) -> Guided:
 
     # A definition counts twice, so that all its n-grams are kept.
     known = Features.stacked([guide.definitions, guide.definitions, lessons.features])
-    ngrams, idf = known.common_ngrams(min(MOST_NGRAMS, _MOST_WEIGHTS // classes))
-    said = guide.definitions.tfidf(ngrams, idf).toarray() * (guide.worth > 0)[:, None]
-    word_start, words = _WORD_SHARPNESS * _as_weights(said - said.mean(axis=0)), lessons.features.tfidf(ngrams, idf)
+    ngrams, idf = common_ngrams(known.counts, min(MOST_NGRAMS, _MOST_WEIGHTS // classes))
+    said = tfidf(guide.definitions.counts, ngrams, idf).toarray() * (guide.worth > 0)[:, None]
+    word_start, words = (
+        _WORD_SHARPNESS * _as_weights(said - said.mean(axis=0)),
+        tfidf(lessons.features.counts, ngrams, idf),
+    )
 
     cue_weights = _CUE_LOGITS * np.eye(classes - 1, classes)
     logits = vectors @ start + offsets + words @ word_start + lessons.cues @ cue_weights

@@ -23,7 +23,7 @@ def describe_check(result: CheckResult) -> str:
         lines.append(f"  {name}: {said or 'no atoms'}")
     lines += ["", f"{'line':>6}{'groundings':>14}{'memory':>10}  rule"]
     for rule in result.rules:
-        text = f"{weight_text(rule.weight)}: {rule.text}"
+        text = f"{rule.mark or weight_text(rule.weight)}: {rule.text}"
         lines.append(
             f"{rule.line:>6}{rule.groundings:>14,}{_size(rule.memory):>10}  {text[:_WIDTH]}{'…' * (len(text) > _WIDTH)}"
         )

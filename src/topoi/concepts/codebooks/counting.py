@@ -13,6 +13,7 @@ from topoi.tables.spelling import text_key
 
 _WORD = r"[\p{L}\p{N}\p{M}]+(?:'\p{L}+)*"
 _LONGEST_PHRASE = 20
+_NO_HITS = {"row": pl.Int64, "concept": pl.Int64}
 
 
 class WordLists:
@@ -50,9 +51,19 @@ class WordLists:
             return np.zeros((len(texts), self._concepts))
         return np.clip(self.scores(texts), -1, 1) if self.weighted else np.sign(self._count(texts)[0])
 
+    def hits(self, texts: Sequence[str]) -> pl.DataFrame:
+        """The `row` of a text beside a `concept`, for each word of it that matches."""
+        return self._hits(_words(pl.Series(texts, dtype=pl.String))) if self else pl.DataFrame(schema=_NO_HITS)
+
     def _count(self, texts: Sequence[str]) -> tuple[Array, Rows, Rows]:
         """For each text: each concept's total weight, the number of words, and the number that match."""
         lists = _words(pl.Series(texts, dtype=pl.String))
+        hits, totals = self._hits(lists), np.zeros((len(texts), self._concepts))
+        np.add.at(totals, (hits["row"].to_numpy(), hits["concept"].to_numpy()), hits["weight"].to_numpy())
+        known = np.bincount(hits.unique("place")["row"].to_numpy(), minlength=len(texts))
+        return totals, lists.list.len().to_numpy(), known
+
+    def _hits(self, lists: pl.Series) -> pl.DataFrame:
         places = lists.to_frame("word").with_row_index("row").explode("word").drop_nulls().with_row_index("place")
         found = []
         for (length,), terms in self._terms.group_by("length", maintain_order=True):
@@ -62,11 +73,7 @@ class WordLists:
             found.append(runs.join(_matches(runs["run"].unique(), terms), on="run"))
         # A word that matches several of a concept's terms counts once, with the longest one's weight.
         hits = pl.concat(found).sort("place", "concept", pl.col("phrase").str.len_chars(), ~pl.col("stem"), "weight")
-        hits = hits.unique(["place", "concept"], keep="last", maintain_order=True)
-        totals = np.zeros((len(texts), self._concepts))
-        np.add.at(totals, (hits["row"].to_numpy(), hits["concept"].to_numpy()), hits["weight"].to_numpy())
-        known = np.bincount(hits.unique("place")["row"].to_numpy(), minlength=len(texts))
-        return totals, lists.list.len().to_numpy(), known
+        return hits.unique(["place", "concept"], keep="last", maintain_order=True)
 
 
 def _words(texts: pl.Series) -> pl.Series:

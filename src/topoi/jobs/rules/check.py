@@ -14,6 +14,7 @@ class RuleSize:
     line: int
     text: str
     weight: float | None
+    mark: str  # "learn" or a network, in place of a weight
     groundings: int  # at most
     memory: int  # bytes
 
@@ -32,7 +33,7 @@ class CheckResult(Result):
 def run_check(program: Program) -> CheckResult:
     database = Database(program)
     sizes = measure(program, plan_rules(program, database))
-    check_size(program, sizes)
+    check_size(program.statements, sizes)
     predicates = {
         name: {
             role: 0 if frame is None else frame.height
@@ -42,7 +43,7 @@ def run_check(program: Program) -> CheckResult:
         if "#" not in name
     }
     rules = tuple(
-        RuleSize(statement.at.line, " ".join(statement.text.split()), statement.weight, size.groundings, size.memory)
+        RuleSize(statement.at.line, statement.plain, statement.weight, statement.mark, size.groundings, size.memory)
         for statement, size in zip(program.statements, sizes, strict=True)
     )
     memory = total_memory(sizes, sum(each.codes.height for each in database.relations.values()))

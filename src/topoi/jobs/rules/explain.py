@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from topoi.jobs.results import Result
+from topoi.jobs.rules.model import Model, ground_with
 from topoi.jobs.rules.phrases import GroundRule, Phrases
 from topoi.jobs.rules.solving import Settings, check_evidence, check_mode, solve
-from topoi.logic.ground.grounding import Grounding, ground
-from topoi.logic.network import EQUALITY, HARD, Floats, Indexes, Network, components, joined, take, violations
+from topoi.logic.ground.grounding import Grounding
+from topoi.logic.network import EQUALITY, HARD, Floats, Indexes, Network, components, joined, singles, take, violations
 from topoi.logic.program import Program, atom_text
 from topoi.logic.solve.nodes import find_nodes
 from topoi.logic.solve.solver import ConflictError, Solution
@@ -56,9 +57,9 @@ class ExplanationResult(Result):
     notes: tuple[str, ...] = ()
 
 
-def run_explanation(program: Program, atom: str, settings: Settings) -> ExplanationResult:
+def run_explanation(program: Program, model: Model | None, atom: str, settings: Settings) -> ExplanationResult:
     check_mode(program, settings.mode)
-    grounding = ground(program)
+    grounding = ground_with(program, model)
     notes = (*program.notes, *check_evidence(grounding))
     name, row = _find(grounding, atom)
     if row is None:
@@ -124,8 +125,7 @@ class _Case:
         return self._forced(self.network, self._weights, 1 - self.solution.values[self.own])
 
     def _forced(self, network: Network, weights: Floats, value: float) -> Solution | None:
-        own, kinds = np.array([self.own], np.int32), np.array([HARD | EQUALITY], np.uint8)
-        forced = Network(np.arange(2), own, np.ones(1), np.array([-value]), kinds, network.size)
+        forced = singles(np.array([self.own]), np.ones(1), np.array([-value]), HARD | EQUALITY, network.size)
         with suppress(ConflictError):
             return self._settings.solve(joined([network, forced], network.size), np.append(weights, 0))
         return None

@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from topoi.jobs.results import UNLISTED, Result
+from topoi.jobs.rules.model import Model, ground_with
 from topoi.jobs.rules.phrases import GroundRule, Phrases
 from topoi.jobs.rules.scoring import Score, score
 from topoi.jobs.rules.solving import Settings, check_evidence, check_mode, solve
-from topoi.logic.ground.grounding import Grounding, ground
+from topoi.logic.ground.grounding import Grounding
 from topoi.logic.network import SQUARED, Floats
 from topoi.logic.program import Program
 from topoi.logic.solve.solver import Solution
@@ -26,6 +27,7 @@ class RuleFigures:
     line: int
     text: str
     weight: float | None  # None if it is hard
+    mark: str  # "learn" or a network, if a model gives the weights; `weight` is then the usual one, or the network's scale
     groundings: int  # that depend on an open atom
     coverage: float  # the share of the open atoms that they have
     broken: float  # how many of them; for marginals, their expected violation
@@ -65,10 +67,12 @@ class InferenceResult(Result):
         return found
 
 
-def run_inference(program: Program, settings: Settings, provenance: dict[str, Any]) -> InferenceResult:
+def run_inference(
+    program: Program, model: Model | None, settings: Settings, provenance: dict[str, Any]
+) -> InferenceResult:
     check_mode(program, settings.mode)
-    grounding = ground(program)
-    notes = [*program.notes, *check_evidence(grounding)]
+    grounding = ground_with(program, model)
+    notes = [*program.notes, *check_evidence(grounding), *(model.notes(program) if model else ())]
     solution = solve(grounding, settings, grounding.network)
 
     tables, predicates = {}, {}
@@ -109,9 +113,10 @@ def _rule_figures(grounding: Grounding, solution: Solution, mode: str) -> tuple[
         distances: Floats = (
             np.sqrt(costs) if mode != "marginal" and (network.kinds[start:stop] & SQUARED).any() else costs
         )
-        weights = np.repeat([block.rule.weight or 0.0 for block in blocks], np.diff(grounding.ends[first : last + 1]))
+        weights = grounding.weights[start:stop]
         cost = float((weights * costs).sum())
-        if (flipped := weights * (statement.weight or 0) < 0).any():  # Alchemy's clause for a conjunction's negation
+        # Alchemy's clause for a conjunction's negation, or a grounding that was learned to count the other way.
+        if (flipped := weights * (statement.weight or 0) < 0).any():
             distances = np.where(flipped, 1 - distances, distances)
         broken = np.flatnonzero(distances >= _BROKEN)
         worst = broken[_largest(distances[broken], shown)]
@@ -121,8 +126,9 @@ def _rule_figures(grounding: Grounding, solution: Solution, mode: str) -> tuple[
         figures.append(
             RuleFigures(
                 line=statement.at.line,
-                text=" ".join(statement.text.split()),
+                text=statement.plain,
                 weight=statement.weight,
+                mark=statement.mark,
                 groundings=int(stop - start),
                 coverage=float(touched.sum() / max(network.size, 1)),
                 broken=float(distances.sum()) if mode == "marginal" else len(broken),

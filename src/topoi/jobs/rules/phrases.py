@@ -1,7 +1,7 @@
 """A ground rule in the user's own names, with its atoms' values and texts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import polars as pl
@@ -31,7 +31,11 @@ class Phrases:
     def of_factor(self, factor: int) -> GroundRule:
         network = self._grounding.network
         variables = network.variables[network.starts[factor] : network.starts[factor + 1]][:_MOST_ATOMS]
-        return self.of_binding(*self._grounding.binding_of(factor), variables.tolist())
+        block, binding = self._grounding.binding_of(factor)
+        found = self.of_binding(block, binding, variables.tolist())
+        if self._grounding.program.statements[block.rule.statement].learned:
+            return replace(found, weight=round(float(self._grounding.weights[factor] / block.rule.share), 4))
+        return found
 
     def of_binding(self, block: Block, binding: Mapping[str, int], variables: Iterable[int] = ()) -> GroundRule:
         database = self._grounding.database

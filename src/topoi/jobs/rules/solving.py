@@ -1,5 +1,7 @@
 """Solves a grounded program or a piece of it, and words what stands in the way."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,23 +56,26 @@ def check_evidence(grounding: Grounding) -> list[str]:
 def solve(grounding: Grounding, settings: Settings, network: Network, factors: Indexes | None = None) -> Solution:
     """`network` is the grounding's, or those `factors` of it."""
     factors = np.arange(len(network.kinds)) if factors is None else factors
-    try:
+    if settings.mode == "soft" and (grounding.weights < 0).any():
+        raise TopoiError("--mode soft cannot take the negative weights that this model has. Use map or marginal.")
+    with conflicts(grounding, settings.mode, factors=factors):
         return settings.solve(network, grounding.weights[factors])
+
+
+@contextmanager
+def conflicts(
+    grounding: Grounding, mode: str, given: str = "the observed atoms", factors: Indexes | None = None
+) -> Iterator[None]:
+    """Words a conflict among the grounding's factors, or among those `factors`."""
+    try:
+        yield
     except ConflictError as error:
-        conflict, lines = factors[error.factors], []
+        conflict, lines = error.factors if factors is None else factors[error.factors], []
         for factor in conflict[:_CONFLICTS_SHOWN]:
             block, binding = grounding.binding_of(factor)
             lines.append(
                 f"  {grounding.program.statements[block.rule.statement].at}: {grounding.text_of(block, binding)}"
             )
         lines += [f"  and {len(conflict) - _CONFLICTS_SHOWN:,} more"] * (len(conflict) > _CONFLICTS_SHOWN)
-        values = "" if settings.mode == "soft" else " with true and false values"
-        raise TopoiError(
-            "\n".join(
-                [
-                    f"Given the observed atoms, these hard rules cannot all hold{values}:",
-                    *lines,
-                    "Give one a weight, or mend the data.",
-                ]
-            )
-        ) from None
+        opening = f"Given {given}, these hard rules cannot all hold{' with true and false values' * (mode != 'soft')}:"
+        raise TopoiError("\n".join([opening, *lines, "Give one a weight, or mend the data."])) from None

@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topoi.logic.network import EQUALITY, SLACK, Floats, Indexes, Network, grouped
+from topoi.logic.network import EQUALITY, SLACK, Floats, Indexes, Mask, Network, grouped
 from topoi.runtime.compiled import kernel
-
-Mask = NDArray[np.bool_]
 
 
 class Entries(NamedTuple):

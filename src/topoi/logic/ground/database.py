@@ -45,7 +45,7 @@ class Database:
         frames = {name: _atoms(each) for name, each in program.predicates.items()}
         stated = [
             each.value
-            for rule in program.rules
+            for rule in (*program.rules, *(rule for _, rule in program.guides))
             for part in rule.parts()
             for each in part.arguments
             if isinstance(each, Constant)

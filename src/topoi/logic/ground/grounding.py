@@ -22,14 +22,17 @@ class Grounding:
     database: Database
     blocks: tuple[Block, ...]  # whose factors follow each other in `network`
     network: Network
+    learned: Floats | None = None  # the factors' weights, if they are a model's and not those written
 
     @cached_property
     def ends(self) -> Indexes:
         return np.cumsum([0, *(block.bindings.height for block in self.blocks)])
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
         """Of each factor; zero if it is hard."""
+        if self.learned is not None:
+            return self.learned
         return np.repeat([block.rule.weight or 0.0 for block in self.blocks], np.diff(self.ends)).astype(np.float64)
 
     def statements_of(self, factors: Indexes) -> Indexes:
@@ -63,7 +66,7 @@ def ground(program: Program) -> Grounding:
     database = Database(program)
     plans = plan_rules(program, database)
     if too_large(measure(program, plans, quick_bound)):
-        check_size(program, measure(program, plans))
+        check_size(program.statements, measure(program, plans))
     done = []
     while plans:  # each plan's views are freed as soon as it is done
         done.append(plans.pop(0).ground())

@@ -12,15 +12,16 @@ from topoi.logic.solve.parts import Part
 from topoi.runtime.compiled import kernel
 
 
-def eliminate(part: Part, plan: Plan, weights: Floats, summing: bool) -> tuple[Floats, Floats, Indexes]:
-    """The best values, or with `summing` the probabilities and mean violations; and the impossible components."""
+def eliminate(part: Part, plan: Plan, weights: Floats, summing: bool) -> tuple[Floats, Floats, Floats]:
+    """The best values, or with `summing` the probabilities and mean violations; and each component's least cost, or
+    with `summing` minus the log of its partition function. That is infinite if its hard rules cannot hold."""
     ends = plan.table_starts[part.node_starts]
     largest = int((plan.table_starts[1:] - plan.table_starts[:-1]).max(initial=1))
     room = int((ends[1:] - ends[:-1]).max(initial=1))
     chances, expected, totals = _eliminate(
         part.network, part.nodes, plan, part.node_starts, weights, summing, room, largest
     )
-    return part.nodes.values(chances), expected, np.flatnonzero(np.isinf(totals))
+    return part.nodes.values(chances), expected, totals
 
 
 @kernel

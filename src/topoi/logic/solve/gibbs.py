@@ -68,6 +68,17 @@ class Sampler:
             chain = chain if best is None else self._states(best)
         return best
 
+    def follow(self, chain: Indexes | None, weights: Floats, coldness: Floats) -> tuple[Indexes, Floats, Floats]:
+        """Moves a chain, or a new one, under other `weights`. Also returns its mean values and violations."""
+        if chain is None:
+            chain = self._nodes.starts[:-1] + self._rng.integers(np.diff(self._nodes.starts))
+        weights = weights.copy()
+        weights[self._loose] = self._weights[self._loose] + 2 * np.abs(weights).max(initial=0) / self._units
+        count, totals, expected, _ = self._run(chain, coldness, weights)
+        if count:
+            return chain, self._nodes.values(totals) / count, expected / count
+        return chain, self._values(chain), violations(self._network, self._values(chain)) * ~self._network.hard
+
     def _tune(self, chains: list[Indexes]) -> None:
         """Towards penalties under which about half of all sweeps break no hard rule."""
         sweeps = 8
@@ -103,11 +114,7 @@ class Sampler:
 
     def _states(self, values: Floats) -> Indexes:
         """Each node's likeliest."""
-        chances = np.zeros(len(self._node_of_state))
-        chances[self._nodes.state_of] = values
-        rest = 1 - np.add.reduceat(chances, self._nodes.starts[:-1])
-        chances = np.where(self._nodes.variable_of < 0, rest[self._node_of_state], chances)
-        return np.lexsort((-chances, self._node_of_state))[self._nodes.starts[:-1]]
+        return np.lexsort((-self._nodes.chances(values), self._node_of_state))[self._nodes.starts[:-1]]
 
 
 @kernel

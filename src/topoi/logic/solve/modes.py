@@ -79,10 +79,10 @@ def _narrow(task: Task, summing: bool) -> Answer:
     from topoi.logic.solve.elimination import eliminate
 
     assert task.plan is not None
-    values, expected, impossible = eliminate(task.part, task.plan, task.weights, summing)
+    values, expected, totals = eliminate(task.part, task.plan, task.weights, summing)
     count = int(task.plan.narrow.sum())
     answer = Answer(values, violations=expected if summing else None, methods={"elimination": count} if count else {})
-    for number in impossible[:1]:
+    for number in np.flatnonzero(np.isinf(totals))[:1]:
         piece = task.part.component(number)
         answer.include(_conflicted(piece, True, task.seconds), piece)
     return answer

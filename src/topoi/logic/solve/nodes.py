@@ -22,6 +22,14 @@ class Nodes(NamedTuple):
         """From each state's probability."""
         return chances[self.state_of]
 
+    def chances(self, values: Floats) -> Floats:
+        """Each state's probability."""
+        chances, firsts = np.zeros(len(self.variable_of)), self.starts[:-1]
+        chances[self.state_of] = values
+        spare = self.variable_of[firsts] < 0
+        chances[firsts[spare]] = 1 - np.add.reduceat(chances, firsts)[spare]
+        return chances
+
 
 def find_nodes(network: Network) -> Nodes:
     of_variable, exact, absorbed = _group(network)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from topoi.logic.network import Floats, Indexes, Network, components, grouped, take
+from topoi.logic.network import Floats, Indexes, Mask, Network, components, grouped, take
 from topoi.logic.solve.nodes import Nodes, find_nodes
 
 STATUSES = ("exact", "converged", "cut short")  # from best to worst
@@ -38,6 +38,14 @@ class Part:
             np.arange(*each[number : number + 2]) for each in (self.variable_starts, self.factor_starts)
         )
         network = self.network if len(self.variable_starts) == 2 else take(self.network, factors, variables)
+        return Part(network, variables, factors, np.array([0, len(variables)]), np.array([0, len(factors)]))
+
+    def together(self, chosen: Mask) -> "Part":
+        """Those components as if they were one, numbered within this part."""
+        variables, factors = (
+            np.flatnonzero(np.repeat(chosen, np.diff(each))) for each in (self.variable_starts, self.factor_starts)
+        )
+        network = take(self.network, factors, variables)
         return Part(network, variables, factors, np.array([0, len(variables)]), np.array([0, len(factors)]))
 
 

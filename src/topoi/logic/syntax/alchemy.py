@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -14,6 +13,7 @@ from topoi.logic.program import (
     Argument,
     Comparison,
     Constant,
+    Learned,
     Literal,
     Place,
     Predicate,
@@ -24,7 +24,7 @@ from topoi.logic.program import (
 )
 from topoi.logic.syntax.evidence import Domains, read_evidence, without_comments
 from topoi.logic.syntax.expressions import bare, parts_of
-from topoi.logic.syntax.facts import every_atom, no_atoms, with_rivals
+from topoi.logic.syntax.facts import closed, every_atom, no_atoms, with_rivals
 from topoi.logic.syntax.formulas import (
     Clause,
     Connective,
@@ -38,6 +38,7 @@ from topoi.logic.syntax.formulas import (
     opposite,
 )
 from topoi.logic.syntax.parsing import Files, Fragment, check_use, suggestion, unquoted
+from topoi.logic.syntax.supplies import Supplies
 from topoi.runtime.errors import TopoiError, listed
 
 _GRAMMAR = r"""
@@ -91,11 +92,11 @@ _BUILT_IN = ("substr", "succ", "plus", "minus", "times", "dividedBy", "mod", "co
 _MOST_STARS, _LONGEST_RANGE = 8, 1_000_000
 
 
-def parse_alchemy(text: str, name: str, files: Files, evidence: Sequence[Path], query: Sequence[str]) -> Program:
-    fragment = Fragment.of(name, without_comments(text) + "\n")
+def parse_alchemy(text: str, name: str, files: Files, supplies: Supplies) -> Program:
+    fragment, query = Fragment.of(name, without_comments(text) + "\n"), supplies.query
     if include := re.search(r"(?m)^[ \t]*#include", text):
         fragment.place(include.start()).fail("#include is not supported. Paste the file in.")
-    network = _Network(fragment)
+    network = _Network(fragment, learning=supplies.purpose != "infer")
     formulas = [node for node in fragment.parse(_GRAMMAR, _EXPECTED).children if not network.declare(node)]
     for node in formulas:  # a formula's constants belong to their types, and EXIST needs all of those
         network.collect_constants(node)
@@ -109,11 +110,16 @@ def parse_alchemy(text: str, name: str, files: Files, evidence: Sequence[Path], 
         if each not in network.predicates:
             hint = suggestion(each, network.predicates) or f"It has {listed(network.predicates, most=20)}."
             raise TopoiError(f'--query "{each}" is not a predicate of {name}. {hint}')
-    known = read_evidence(evidence, files, network.predicates, network.domains)
+    known = read_evidence(supplies.evidence, files, network.predicates, network.domains)
+    labels = {each: known.pop(each) for each in query if each in known and supplies.purpose == "learn"}
     predicates = {
         name: _filled(each, known.get(name), name in query, network.domains)
         for name, each in network.predicates.items()
     }
+    for each, atoms in labels.items():
+        targets = predicates[each].targets
+        assert targets is not None
+        predicates[each] = replace(predicates[each], truth=closed(atoms, targets).drop_nulls())
     network.predicates = predicates
     statements: list[Statement] = []
     rules = [rule for node in formulas for rule in network.rules(node, statements)]
@@ -157,8 +163,8 @@ def _filled(predicate: Predicate, known: pl.DataFrame | None, queried: bool, dom
 
 
 class _Network:
-    def __init__(self, fragment: Fragment) -> None:
-        self.fragment, self.at = fragment, fragment.at
+    def __init__(self, fragment: Fragment, learning: bool) -> None:
+        self.fragment, self.at, self._learning = fragment, fragment.at, learning
         self.predicates: dict[str, Predicate] = {}
         self.domains = Domains()
         self._types: dict[str, str] = {}  # of the variables in one formula
@@ -227,23 +233,36 @@ class _Network:
     def rules(self, node: Any, statements: list[Statement]) -> list[Rule]:
         """Adds the statement to `statements`. Alchemy shares a formula's weight equally among its clauses."""
         (mark, body, period), at = node.children, self.at(node)
-        if bool(mark) == bool(period):
+        if (mark and period) or not (mark or period or self._learning):
             at.fail("a formula either starts with a weight, or is hard and ends with a full stop. Learn or add one.")
-        weight, stars = mark and self.fragment.number(mark), [id(each) for each in node.find_data("starred")]
+        weight = None if period else self.fragment.number(mark) if mark else 0.0
+        stars, plus = (
+            [id(each) for each in node.find_data("starred")],
+            [each.children[0] for each in node.find_data("plus")],
+        )
+        learned = Learned(tuple(sorted(map(str, set(plus))))) if self._learning and weight is not None else None
+        if learned and stars:
+            at.fail('weights cannot be learned for a formula with "*". Write out each sign.')
         if len(stars) > _MOST_STARS:
             at.fail(f'a formula may have at most {_MOST_STARS} atoms with "*".')
-        statements.append(self.fragment.statement(node, [body], weight, _is_variable))
+        statements.append(replace(self.fragment.statement(node, [body], weight, _is_variable), learned=learned))
         rules = []
         for signs in product((False, True), repeat=len(stars)):
             self._types, self._signs = {}, dict(zip(stars, signs, strict=True))
             found = [(tuple(dict.fromkeys(each)), 1.0) for each in clauses(self._formula(body, {}), at)]
             units = [each[0] for each, _ in found if len(each) == 1 and not getattr(each[0], "summed", ())]
-            if mark and len(units) > 1:  # it turns a conjunction of literals into one clause of the opposite weight
+            if (
+                weight is not None and len(units) > 1
+            ):  # it turns a conjunction of literals into one clause of the opposite weight
                 found = [each for each in found if each[0][0] not in units or each[0][1:]] + [
                     (tuple(map(opposite, units)), -1.0)
                 ]
             rules += [
-                self._rule(each, len(statements) - 1, mark and sign * weight / len(found), at) for each, sign in found
+                replace(
+                    self._rule(each, len(statements) - 1, weight and sign * weight / len(found), at),
+                    share=sign / len(found),
+                )
+                for each, sign in found
             ]
             if len(rules) > 1024:
                 at.fail("this formula has over 1,024 clauses. Split it.")
@@ -311,7 +330,6 @@ class _Network:
         return Comparison(operator.replace(">", "<"), (first, second), first.at)
 
     def _argument(self, node: Any, scope: dict[str, str]) -> Argument:
-        # A + variable gets a weight for each constant in learning. Until then all have the formula's.
         token: Any = node.children[0] if isinstance(node, Tree) else node
         if _is_variable(token):
             return Variable(scope.get(token, str(token)), self.at(token))

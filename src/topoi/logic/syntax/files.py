@@ -1,31 +1,38 @@
 """Reads a program in whichever syntax its name gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from topoi.logic.program import Program
 from topoi.logic.syntax.parsing import Files, Fragment
+from topoi.logic.syntax.supplies import Supplies
 from topoi.runtime.errors import TopoiError
-from topoi.tables.read import Source
+
+ITSELF = ""  # among a program's parts
 
 
-def load_program(
-    path: Path, facts: Mapping[str, Source], evidence: Sequence[Path] = (), query: Sequence[str] = (), seed: int = 0
-) -> Program:
-    kind, files = path.suffix.lower(), Files(path.parent)
+def load_program(path: Path, supplies: Supplies | None = None, saved: Mapping[str, Path] | None = None) -> Program:
+    """A saved model's program is read from its `saved` parts, and `path` only gives its name."""
+    supplies, kind = supplies or Supplies(), path.suffix.lower()
+    files = Files(path.parent, {ITSELF: path}) if saved is None else Files(None, dict(saved))
     if kind not in (".topoi", ".json", ".mln"):
         raise TopoiError(f"{path.name}: a program's name should end in .topoi, .json (for PSL) or .mln (for Alchemy).")
-    if (facts and kind != ".topoi") or ((evidence or query) and kind != ".mln"):
+    if ((supplies.facts or supplies.functions) and kind != ".topoi") or (
+        (supplies.evidence or supplies.query) and kind != ".mln"
+    ):
         raise TopoiError("--facts is for .topoi programs, and --evidence and --query are for .mln ones.")
-    text = files.text(path)
+    text = files.text(files.parts[ITSELF])
     if kind == ".json":
         from topoi.logic.syntax.psl import parse_psl
 
-        return parse_psl(text, path.name, files)
-    if kind == ".mln":
+        program = parse_psl(text, path.name, files, supplies.purpose)
+    elif kind == ".mln":
         from topoi.logic.syntax.alchemy import parse_alchemy
 
-        return parse_alchemy(text, path.name, files, evidence, query)
-    from topoi.logic.syntax.native import parse_native
+        program = parse_alchemy(text, path.name, files, supplies)
+    else:
+        from topoi.logic.syntax.native import parse_native
 
-    return parse_native(Fragment.of(path.name, text), files, facts, seed)
+        program = parse_native(Fragment.of(path.name, text), files, supplies)
+    return replace(program, parts=files.parts)

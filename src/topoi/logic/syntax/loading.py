@@ -11,18 +11,18 @@ from topoi.logic.syntax.declarations import Declaration, Parameter, TableSource
 from topoi.logic.syntax.facts import closed, distinct_atoms, every_atom, with_rivals
 from topoi.logic.syntax.parsing import Files, suggestion
 from topoi.logic.syntax.sources import Sources
+from topoi.logic.syntax.supplies import Supplies
 from topoi.runtime.errors import TopoiError, counted, listed
-from topoi.tables.read import Source
 
 
 class Loader:
-    """`facts` replace files, by the name that the program gives them, or supply a predicate, by its name."""
-
-    def __init__(self, declarations: Mapping[str, Declaration], files: Files, facts: Mapping[str, Source], seed: int):
-        self._declarations, self._facts, self._sources = declarations, facts, Sources(files, facts, seed)
+    def __init__(self, declarations: Mapping[str, Declaration], files: Files, supplies: Supplies):
+        self._declarations, self._sources = declarations, Sources(files, supplies.facts, supplies.seed)
+        self._facts, self._applying = supplies.facts, supplies.purpose == "apply"
+        self._own_labels = files.folder is not None and not (self._applying and self._facts)
         self.notes = self._sources.notes
         known = [*declarations, *(table.file for each in declarations.values() for table in each.tables)]
-        for name in facts.keys() - set(known):
+        for name in self._facts.keys() - set(known):
             raise TopoiError(f'--facts "{name}" is not a predicate or a file of the program. {suggestion(name, known)}')
 
     def predicates(
@@ -69,7 +69,11 @@ class Loader:
         return replace(predicate, targets=targets, truth=self._truth(declared, targets, predicate.observed))
 
     def _truth(self, declared: Declaration, targets: pl.DataFrame, observed: pl.DataFrame) -> pl.DataFrame | None:
-        if not (sources := [each for each in declared.tables if each.role == "labels"]):
+        sources = [each for each in declared.tables if each.role == "labels"]
+        if self._applying:  # new tables need no labels, and the old labels are not theirs
+            sources = [each for each in sources if self._own_labels or each.file in self._facts]
+            sources = [each for each in sources if self._sources.can_read(each, declared)]
+        if not sources:
             return None
         name, arguments = declared.name, targets.columns
         truth = distinct_atoms(pl.concat(self._sources.read(each, declared) for each in sources), name, declared.at)

@@ -25,10 +25,21 @@ Node = Tree[Token] | Token
 class Files:
     """Reads a program's files, and keeps their hashes."""
 
-    folder: Path
+    folder: Path | None  # None for the program of a saved model, which has no data of its own
+    parts: dict[str, Path] = field(default_factory=dict)  # files that belong to the program and not to its data
     hashes: dict[Path, str] = field(default_factory=dict)
 
+    def part(self, name: str, at: Place) -> Path:
+        if name not in self.parts:
+            self.parts[name] = self.find(name, at)
+        return self.parts[name]
+
     def find(self, name: str, at: Place) -> Path:
+        if self.folder is None:
+            at.fail(
+                f'a model keeps no tables. Pass one with --facts "{name[:60]}=FILE", '
+                "or run a program that names its tables with --model."
+            )
         try:
             if (path := self.folder / Path(name).expanduser()).is_file():
                 return path

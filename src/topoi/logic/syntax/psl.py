@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import polars as pl
 
-from topoi.logic.program import Place, Predicate, Program
+from topoi.logic.program import Learned, Place, Predicate, Program
 from topoi.logic.syntax.facts import closed, distinct_atoms, no_atoms, truth_values
 from topoi.logic.syntax.parsing import MAX_CHARACTERS, Files, Fragment
 from topoi.logic.syntax.psl_rules import PslRule
@@ -35,13 +36,14 @@ _USUAL = {"runtime.inference": "true", "inference.relax": "false", "inference.sk
 _METHODS = re.compile(r"(.*\.)?(ADMM|SGD|SGDStreaming|MPE|(Distributed)?DualBCD|GradientDescent)Inference")
 
 
-def parse_psl(text: str, name: str, files: Files) -> Program:
-    return _Configuration(text, name, files).program()
+def parse_psl(text: str, name: str, files: Files, purpose: str) -> Program:
+    return _Configuration(text, name, files, purpose).program()
 
 
 class _Configuration:
-    def __init__(self, text: str, name: str, files: Files) -> None:
-        self._name, self._files = name, files
+    def __init__(self, text: str, name: str, files: Files, purpose: str) -> None:
+        self._name, self._files, self._purpose = name, files, purpose
+        self._split = "learn" if purpose == "learn" else "infer"
         self._text = re.sub(f"({_STRING})|{_COMMENT}", lambda match: match[1] or re.sub(".", " ", match[0]), text)
         self._learns = False
 
@@ -53,8 +55,8 @@ class _Configuration:
         except (RecursionError, ValueError):
             self._at("").fail("the JSON is nested too deeply, or has a number too long to read.")
         root = self._object(root, "", ("rules", "predicates", "options", *_SPLITS[1:]))
-        infer = self._object(root.get("infer"), "infer", ("rules", "options"))
-        options = self._object(root.get("options"), "options") | self._object(infer.get("options"), "infer")
+        own = self._object(root.get(self._split), self._split, ("rules", "options"))
+        options = self._object(root.get("options"), "options") | self._object(own.get("options"), self._split)
         notes = self._check_options(options)
         integers = str(options.get("runtime.db.intids")).lower() == "true"
         predicates: dict[str, Predicate] = {}
@@ -65,21 +67,27 @@ class _Configuration:
                 predicate.at.fail(f"{predicate.name} is listed twice. Merge the two.")
             predicates[predicate.name.upper()], numeric = predicate, numeric or numbered
         if not any(each.is_open for each in predicates.values()):
-            self._at("predicates").fail('nothing is left to decide. Give a predicate some "targets".')
+            self._at("predicates").fail(
+                f'nothing is left to decide. Give a predicate some "targets" for "{self._split}".'
+            )
 
-        fragments = [each for source in (root.get("rules"), infer.get("rules")) for each in self._rules(source)]
+        fragments = [each for source in (root.get("rules"), own.get("rules")) for each in self._rules(source)]
         if sum(len(each.text) for each in fragments) > MAX_CHARACTERS:
             self._at("rules").fail(f"the rules have over {MAX_CHARACTERS:,} characters.")
         readers = [PslRule(each, predicates, numeric) for each in fragments]
         read = [reader.read(number) for number, reader in enumerate(readers)]
-        if self._learns or root.get("learn") or str(options.get("runtime.learn")).lower() == "true":
+        learns = self._learns or root.get("learn") or str(options.get("runtime.learn")).lower() == "true"
+        if learns and self._purpose == "infer":
             notes.append(
-                "This configuration also learns weights in PSL. Here the weights are used as they are written."
+                "PSL would first learn weights for this configuration. Here they are used as they are written. "
+                "To learn them, run `topoi learn`, and pass its folder with --model."
             )
         every = {each.name: each for each in predicates.values()} | {
             k: v for each in readers for k, v in each.domains.items()
         }
-        statements, rules = tuple(each for each, _ in read), tuple(each for _, each in read)
+        learned = None if self._purpose == "infer" else Learned()
+        statements = tuple(each if each.weight is None else replace(each, learned=learned) for each, _ in read)
+        rules = tuple(each for _, each in read)
         return Program(
             self._name, every, statements, rules, "soft", self._files.hashes, tuple(notes), trusts_evidence=True
         )
@@ -132,7 +140,7 @@ class _Configuration:
             distinct_atoms(self._atoms(entry.get(role), key, arguments, numbered, role == "targets"), name, at)
             for role in ("observations", "targets", "truth")
         )
-        is_open = bool(self._for_inference(entry.get("targets"), key)) or str(entry.get("forceOpen")).lower() == "true"
+        is_open = bool(self._in_split(entry.get("targets"), key)) or str(entry.get("forceOpen")).lower() == "true"
         if truth.height and str(options.get("eval.closetruth")).lower() == "true":
             truth = closed(truth, targets)
         choice, threshold = self._scoring(self._list(entry.get("evaluations"), key), options, arguments, key)
@@ -170,7 +178,7 @@ class _Configuration:
     def _atoms(
         self, source: Any, key: str, arguments: tuple[str, ...], numbered: list[bool], bare: bool
     ) -> pl.DataFrame:
-        items, frames = self._for_inference(source, key), [no_atoms(arguments)]
+        items, frames = self._in_split(source, key), [no_atoms(arguments)]
         for path in (self._files.find(each, self._at(each)) for each in items if isinstance(each, str)):
             lines = pl.Series([self._files.text(path)]).str.split("\n").explode().str.strip_chars()
             frames.append(_rows(lines, arguments, numbered, f"{path.name}:"))
@@ -188,7 +196,7 @@ class _Configuration:
 
     def _rules(self, source: Any) -> Iterator[Fragment]:
         if isinstance(source, str):
-            path = self._files.find(source, self._at(source))
+            path = self._files.part(source, self._at(source))
             text = self._files.text(path)
             text = re.sub(
                 f"({_STRING}|'(?:\\\\.|[^'\\\\\\n])*+')|{_COMMENT}", lambda m: m[1] or re.sub(".", " ", m[0]), text
@@ -202,12 +210,12 @@ class _Configuration:
                 self._at("rules").fail('"rules" is a list of texts, or the path of a file of rules.')
             yield Fragment(rule, lambda index, rule=rule: self._within(rule, index))  # type: ignore[misc]
 
-    def _for_inference(self, source: Any, key: str) -> list[Any]:
+    def _in_split(self, source: Any, key: str) -> list[Any]:
         if not isinstance(source, dict):
             return self._list(source, key)
         splits = self._object(source, key, _SPLITS)
         self._learns |= bool(splits.get("learn"))
-        return [*self._list(splits.get("all"), key), *self._list(splits.get("infer"), key)]
+        return [*self._list(splits.get("all"), key), *self._list(splits.get(self._split), key)]
 
     def _list(self, value: Any, key: str) -> list[Any]:
         if not isinstance(value, list | None):

@@ -13,8 +13,7 @@ def check_rule(rule: Rule, predicates: Mapping[str, Predicate], at: Place, fix: 
         at.fail("this rule has no atom to decide.")
     if not rule.clause and (rule.weight or 0) < 0:
         at.fail("a constraint cannot have a negative weight. Turn it round.")
-    for part in rule.conditions:
-        _check_part(part, bound, fix)
+    check_conditions(rule, predicates, fix)
     for term in rule.terms:
         own = set(term.literal.summed)
         if not rule.clause and (both := own & bound):
@@ -23,15 +22,21 @@ def check_rule(rule: Rule, predicates: Mapping[str, Predicate], at: Place, fix: 
             known = bound | own & (_bound(alternative) | set(term.literal.variables * term.binds))
             for part in (term.literal, *alternative):
                 _check_part(part, known, fix)
-    for part in (*rule.conditions, *(each for term in rule.terms for some in term.where for each in some)):
-        if isinstance(part, Literal) and predicates[part.predicate].is_open:
-            part.at.fail(f"{part.predicate} is open, but a constraint's conditions must be known beforehand.")
     for amount in (rule.constant, *(term.coefficient for term in rule.terms)):
         for count in counts_in(amount):
             if count.name not in summed:
                 count.at.fail(f"{count.name} is counted, but nothing is summed over it.")
             if summed.count(count.name) > 1:
                 count.at.fail(f"two sums are over {count.name}, so its count is unclear. Rename it in one.")
+    return rule
+
+
+def check_conditions(rule: Rule, predicates: Mapping[str, Predicate], fix: str) -> Rule:
+    for part in rule.conditions:
+        _check_part(part, bound_in(rule), fix)
+    for part in (*rule.conditions, *(each for term in rule.terms for some in term.where for each in some)):
+        if isinstance(part, Literal) and predicates[part.predicate].is_open:
+            part.at.fail(f"{part.predicate} is open, but these conditions must be known beforehand.")
     return rule
 
 

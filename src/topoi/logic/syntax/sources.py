@@ -60,6 +60,15 @@ class Sources:
             )
         return whole.drop("#") if whole.height else no_atoms(names)
 
+    def can_read(self, source: TableSource, declared: Declaration) -> bool:
+        """Whether the table exists and has the columns."""
+        wanted = source.columns or tuple(Column(each.name, each.at) for each in declared.parameters)
+        try:
+            table = self._table(source, [each.name for each in wanted])
+            return all(_find(table, each) for each in (*wanted, source.value) if each)
+        except TopoiError:
+            return False
+
     def lists_true_atoms(self, source: TableSource, declared: Declaration) -> bool:
         """Whether a table that was read has nothing but the arguments."""
         return self._tables[source.file].frame.width == len(declared.parameters) and not declared.choices
@@ -103,7 +112,7 @@ class Sources:
         from topoi.concepts.codebooks.files import built_in_name, load_codebook
         from topoi.models.encoder import Encoder
 
-        origin = built_in_name(column.codebook) or self._files.find(column.codebook, column.at)
+        origin = built_in_name(column.codebook) or self._files.part(column.codebook, column.at)
         codebook, texts = load_codebook(origin), columns.texts(table, name).drop_nulls().unique(maintain_order=True)
         self._files.hashes[Path(origin)] = codebook.sha256
         codes = Coder(codebook, Encoder(), self._seed).code(texts.to_list()).coding.by_row(len(texts))["concepts"]

@@ -1,6 +1,6 @@
 """A transformer with a linear head on the mean of its last layer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -19,9 +19,12 @@ class Classifier(nn.Module):
         self.padding: int = encoder.config.pad_token_id or 0
 
     def forward(self, tokens: Tensor, mask: Tensor, states: bool = False) -> Tensor:
-        last = self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
-        mean = (last * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+        mean = self.mean(tokens, mask)
         return (torch.hstack([self.head(mean), mean]) if states else self.head(mean)).float()
+
+    def mean(self, tokens: Tensor, mask: Tensor) -> Tensor:
+        last = self.encoder(input_ids=tokens, attention_mask=mask).last_hidden_state
+        return (last * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
     def pad(self, rows: Sequence[Sequence[int]], width: int) -> tuple[Tensor, Tensor]:
         """Tokens and mask, both (rows, width), on the model's device."""
@@ -34,18 +37,20 @@ class Classifier(nn.Module):
     def logits(self, rows: Sequence[Sequence[int]], states: bool = False) -> NDArray[np.float32]:
         """Shape (rows, labels), without dropout. With `states`, each row's vector follows its logits."""
         self.eval()
+        result = np.empty((len(rows), self.head.out_features + states * self.head.in_features), dtype=np.float32)
+        for batch, tokens, mask in self.batches(rows):
+            result[batch] = self(tokens, mask, states).cpu().numpy()
+        return result
+
+    def batches(self, rows: Sequence[Sequence[int]]) -> Iterator[tuple[NDArray[np.intp], Tensor, Tensor]]:
+        """The places of rows of like length, with their tokens and mask."""
         budget = _TOKENS_A_BATCH.get(self.encoder.device.type, 2048)
-        order = np.argsort([-len(row) for row in rows], kind="stable")
-        result, start = (
-            np.empty((len(rows), self.head.out_features + states * self.head.in_features), dtype=np.float32),
-            0,
-        )
+        order, start = np.argsort([-len(row) for row in rows], kind="stable"), 0
         while start < len(rows):
             width = len(rows[order[start]])
             batch = order[start : start + max(1, budget // width)]
-            result[batch] = self(*self.pad([rows[row] for row in batch], width), states).cpu().numpy()
+            yield batch, *self.pad([rows[row] for row in batch], width)
             start += len(batch)
-        return result
 
 
 def row_losses(logits: Tensor, targets: Tensor, multilabel: bool) -> Tensor:

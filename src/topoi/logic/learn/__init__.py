@@ -1,0 +1,1 @@
+"""Learning the weights of a ground program: from labels, or from rules alone."""

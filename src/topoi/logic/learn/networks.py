@@ -1,0 +1,99 @@
+"""A ground program's networks, set up for training."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from topoi.logic.ground.grounder import RulePlan
+from topoi.logic.ground.grounding import Grounding
+from topoi.logic.ground.sizes import check_guide
+from topoi.logic.learn.local import Local, local_epoch, mean_loss
+from topoi.logic.learn.problem import Problem
+from topoi.logic.learn.training import Training
+from topoi.logic.learn.weighing import Unknowns
+from topoi.logic.network import Floats, Mask
+from topoi.logic.program import Statement
+from topoi.models.encoder import Encoder
+from topoi.models.potentials.descent import Descent
+from topoi.models.potentials.module import Potentials
+from topoi.models.potentials.reading import Reading, Source, Vocabulary
+from topoi.models.potentials.space import entity_table, link_epoch, link_sizes
+
+_EPOCHS, _TUNING_EPOCHS, _LINK_EPOCHS = 40, 4, 15
+
+
+def network_inputs(grounding: Grounding, unknowns: Unknowns) -> Iterator[tuple[Statement, pl.DataFrame]]:
+    """For each rule with a network, and then for each link."""
+    for number, frame in unknowns.inputs.items():
+        yield grounding.program.statements[number], frame
+    for statement, rule in grounding.program.guides:
+        if statement.learned:
+            plan = check_guide(statement, RulePlan(rule, grounding.database, statement.at))
+            ends = plan.query.run().select(
+                pl.col(f"?{name}").alias(str(at)) for at, name in enumerate(statement.learned.inputs)
+            )
+            yield (
+                statement,
+                pl.DataFrame(
+                    [
+                        grounding.database.symbols.gather(each).alias(each.name)
+                        for each in ends.unique(maintain_order=True)
+                    ]
+                ),
+            )
+
+
+class Networks:
+    """Their space is first trained on the links. Every later fit starts from there."""
+
+    def __init__(self, problem: Problem, training: Training) -> None:
+        pairs = list(network_inputs(problem.grounding, problem.unknowns))
+        self.statements, self._problem = [each for each, _ in pairs], problem
+        for statement, frame in pairs:
+            if frame.is_empty():
+                statement.at.fail("this rule has no grounding that could train its network. Check its conditions.")
+        reading = Reading(
+            [each.head for each in self.statements if each.head], [each for _, each in pairs], Vocabulary()
+        )
+        encoders = {source: _encoder(source, training) for source in reading.texts}
+        self.model = Potentials(reading, encoders, training.modules, len(problem.unknowns.start), problem.seed)
+        self.descent = Descent(self.model, problem.seed, training.rate, training.checkpoints)
+        self.epochs = training.epochs or (_TUNING_EPOCHS if self.descent.slow else _EPOCHS)
+        self._local = Local(problem.grounding, problem.unknowns, problem.nodes)
+        if link_sizes(self.model):
+            self.descent.run(partial(link_epoch, self.model), min(self.epochs, _LINK_EPOCHS))
+        self._start = self.model.state()
+
+    def fit(self, values: Floats, epochs: int | None = None, held: Floats | None = None) -> int:
+        """Each network alone, on `values` that are NaN where unknown. It stops early by the `held` ones."""
+        self.model.load_state_dict(self._start)
+        epoch = partial(local_epoch, self.model, self._local.examples(values), self.descent.batch)
+        judge = None if held is None else partial(mean_loss, self.model, self._local.examples(held))
+        return self.descent.run(epoch, self.epochs if epochs is None else epochs, judge)
+
+    def scores(self) -> Floats:
+        return self.model.scores(self._problem.unknowns.weighing.instances).astype(np.float64)
+
+    def embeddings(self) -> pl.DataFrame | None:
+        return entity_table(self.model) if self.model.spatial else None
+
+    def untaught(self, values: Floats) -> list[Statement]:
+        return [self.statements[at] for at, each in enumerate(self._local.examples(values)) if not len(each.instances)]
+
+    def apart(self, chosen: Mask, held: Mask) -> Mask:
+        """These labels, less those of texts that are also `held`, which a network could get right by heart."""
+        decisions, copies = self._problem.labels.decisions, np.zeros(len(chosen), dtype=bool)
+        for number, head in enumerate(self.model.reading.heads[: len(self.model.scorers)]):
+            if head.reads_text:
+                instances, variables = self._local.read(number)
+                copies[decisions[variables[np.isin(instances, instances[held[variables]])]]] = True
+        # Where nearly all texts recur, they are categories and not copies.
+        return chosen & ~copies[decisions] if (chosen & ~copies[decisions]).sum() >= chosen.sum() / 4 else chosen
+
+
+def _encoder(source: Source, training: Training) -> Encoder:
+    beside = training.folder / Path(source[0]).expanduser()
+    return Encoder(str(beside) if beside.is_dir() else source[0], training.device)

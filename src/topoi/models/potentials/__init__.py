@@ -1,0 +1,1 @@
+"""Networks that score the groundings of rules, over one space of texts and entities."""

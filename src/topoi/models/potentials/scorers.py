@@ -1,0 +1,105 @@
+"""From what a head reads to its scores."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import polars as pl
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+
+from topoi.models.potentials.heads import Head
+from topoi.models.potentials.reading import Part
+from topoi.models.ridge import Rows
+from topoi.runtime.errors import TopoiError
+
+WIDTH = 64  # of the shared space
+
+
+class Scorer(nn.Module):
+    """The sum of a linear layer on vectors and character n-grams, of a hidden layer where several inputs can interact,
+    and of how near the inputs lie to each output in the shared space."""
+
+    def __init__(self, head: Head, parts: Sequence[Part], widths: Sequence[int], outputs: Rows | None) -> None:
+        """`widths` are of each part's vectors, and `outputs` are their rows among the entities, if they have a place."""
+        super().__init__()
+        self._parts, self._outputs, count = parts, outputs, len(head.outputs)
+        dense = sum(
+            width * (4 if part.input.reader == "pair" else max(len(part.rows), 1))
+            for part, width in zip(parts, widths, strict=True)
+        )
+        points = sum(len(part.rows) for part in parts)
+        self.linear = _zeroed(nn.Linear(dense, count))
+        self.ngrams = nn.Parameter(
+            torch.zeros(sum(part.ngrams.shape[1] for part in parts if part.ngrams is not None), count)
+        )
+        mixed = len(parts) > 1 or parts[0].input.reader in ("pair", "numbers")
+        self.hidden = (
+            nn.Sequential(nn.Linear(dense, WIDTH), nn.GELU(), _zeroed(nn.Linear(WIDTH, count))) if mixed else None
+        )
+        self.products = (
+            _zeroed(nn.Linear(WIDTH * points * (points - 1) // 2, count))
+            if outputs is not None and points > 1
+            else None
+        )
+
+    def forward(self, rows: Rows, vectors: list[list[Tensor]], points: list[Tensor], entities: Tensor) -> Tensor:
+        features = []
+        for part, own in zip(self._parts, vectors, strict=True):
+            features += own if part.numbers is None else [torch.from_numpy(part.numbers[rows])]
+            if part.input.reader == "pair":
+                features += [own[0] * own[1] * own[0].shape[1] ** 0.5, (own[0] - own[1]).abs()]
+        dense = torch.hstack(features)
+        scores = self.linear(dense) if self.hidden is None else self.linear(dense) + self.hidden(dense)
+        if matrices := [part.ngrams[rows] for part in self._parts if part.ngrams is not None]:
+            matrix = sparse.hstack(matrices, format="csr") if matrices[1:] else matrices[0]
+            scores = scores + _SparseProduct.apply(self.ngrams, matrix)  # type: ignore[no-untyped-call]
+        if self._outputs is not None and points:
+            scores = scores + torch.stack(points).sum(dim=0) @ entities[self._outputs].T
+        if self.products is not None:
+            scores = scores + self.products(torch.hstack([one * other for one, other in combinations(points, 2)]))
+        return scores
+
+
+class Custom(nn.Module):
+    """A user's module. It gets a list of texts for each argument, or a tensor for a number."""
+
+    def __init__(self, head: Head, part: Part, module: nn.Module) -> None:
+        super().__init__()
+        self._head, self._part, self.module = head, part, module
+
+    def forward(self, rows: Rows, *_: object) -> Tensor:
+        device = next(self.module.parameters(), torch.zeros(())).device
+        arguments = [
+            each.gather(rows).cast(pl.Float32).to_torch().to(device)
+            if kind == "number"
+            else each.gather(rows).to_list()
+            for each, kind in zip(self._part.raw, self._part.input.kinds, strict=True)
+        ]
+        scores, shape = self.module(*arguments), (len(rows), len(self._head.outputs))
+        if not isinstance(scores, Tensor) or (scores[:, None] if scores.ndim == 1 else scores).shape != shape:
+            found = f"shape {tuple(scores.shape)}" if isinstance(scores, Tensor) else type(scores).__name__
+            raise TopoiError(
+                f"{self._head.net} must return a tensor of shape {shape}, a row for each input, but gave {found}."
+            )
+        return scores.reshape(shape).float().cpu()
+
+
+class _SparseProduct(torch.autograd.Function):
+    """SciPy's product is many times quicker than torch's embedding bags, above all backwards."""
+
+    @staticmethod
+    def forward(context: Any, weights: Tensor, matrix: sparse.csr_matrix) -> Tensor:
+        context.matrix = matrix
+        return torch.from_numpy(matrix @ weights.detach().numpy())
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+        return torch.from_numpy(context.matrix.T @ gradient.numpy()), None
+
+
+def _zeroed(layer: nn.Linear) -> nn.Linear:
+    for each in layer.parameters():
+        nn.init.zeros_(each)
+    return layer
