@@ -37,6 +37,13 @@ BENCHMARKS = {
     "psl": "psl",
     "psl_scale": "psl",
     "threads": "threads",
+    "weights": "weights",
+    "weights_speed": "weights",
+    "debates": "debates",
+    "debates_table": "debates",
+    "global_speed": "debates",
+    "weak": "weak",
+    "label_model": "weak",
     "setfit": "codebooks",
 }
 

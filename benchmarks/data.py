@@ -69,7 +69,7 @@ def percent(estimate: Estimate) -> str:
 
 
 def forum(topic: str) -> pl.DataFrame:
-    """A 4forums topic. Quotations are unmarked there, so `body` lacks each line that an earlier post of the thread has."""
+    """A 4forums topic. Quotations are unmarked, so `body` lacks each line that an earlier post of its thread has."""
     posts = pl.read_ndjson(path(f"fourforums/posts_{topic}.jsonl.gz"), infer_schema_length=None)
     bodies = {}
     for thread in posts.sort("timestamp", "post_id").partition_by("thread_id"):

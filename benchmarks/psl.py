@@ -84,10 +84,9 @@ def cora(folder: Path) -> Path:
     )
 
 
-def epinions(folder: Path) -> Path:
-    """An eighth of the links' signs are to be found, by the sixteen triads of structural balance."""
-    trusts = pl.read_csv(data.path("psl/epinions/trusts.txt"), separator="\t", has_header=False)
-    hidden, rules = np.random.default_rng(0).random(trusts.height) < 1 / 8, []
+def balance_rules() -> list[str]:
+    """The sixteen triads of structural balance, and reciprocity."""
+    rules = []
     for first, second in (("A, B", "B, C"), ("A, B", "C, B"), ("B, A", "B, C"), ("B, A", "C, B")):
         for one, other in (("", ""), ("", "!"), ("!", ""), ("!", "!")):
             known = f"Knows({first}) & Knows({second}) & Knows(A, C) & (A != B) & (B != C) & (A != C)"
@@ -96,11 +95,18 @@ def epinions(folder: Path) -> Path:
                 f"-> {'!' * (one != other)}Trusts(A, C) ^2"
             )
     rules += [f"1.0: Knows(A, B) & Knows(B, A) & {sign}Trusts(A, B) -> {sign}Trusts(B, A) ^2" for sign in ("", "!")]
+    return rules
+
+
+def epinions(folder: Path) -> Path:
+    """An eighth of the links' signs are to be found."""
+    trusts = pl.read_csv(data.path("psl/epinions/trusts.txt"), separator="\t", has_header=False)
+    hidden = np.random.default_rng(0).random(trusts.height) < 1 / 8
     predicates = {
         "Knows/2": {"observations": trusts[:, :2]},
         "Trusts/2": {"observations": trusts.filter(~hidden), "targets": trusts.filter(hidden)[:, :2]},
     }
-    return write(folder, [*rules, "1.0: Trusts(A, B) = 0.9 ^2"], predicates)
+    return write(folder, [*balance_rules(), "1.0: Trusts(A, B) = 0.9 ^2"], predicates)
 
 
 def timed(*command: object) -> tuple[float, float, bytes]:

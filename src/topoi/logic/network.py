@@ -62,6 +62,11 @@ def take(network: Network, factors: Indexes, variables: Indexes | None = None) -
     )
 
 
+def totals(places: Indexes, amounts: Floats | Mask, size: int) -> Floats:
+    """The sum of the amounts at each place. Those at -1 are left out."""
+    return np.bincount(places + 1, amounts, size + 1)[1:].astype(np.float64, copy=False)
+
+
 def within(network: Network, inside: Mask) -> Indexes:
     """The factors all of whose variables are `inside`."""
     return np.flatnonzero(np.logical_and.reduceat(inside[network.variables], network.starts[:-1]))

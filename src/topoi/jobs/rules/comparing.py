@@ -44,7 +44,7 @@ def compare(
         atoms = predicate.targets.with_columns(pl.Series(GROUP, problem.labels.groups[own]))
         tables = {
             key: atoms.with_columns(value=values[own]).filter(scored[own])
-            for key, values in {**methods, **without}.items()
+            for key, values in (*methods.items(), *without.items())
         }
         figures = {key: score(predicate, table) for key, table in tables.items()}
         if (first := figures[reference]) is None:

@@ -27,7 +27,7 @@ class RuleFigures:
     line: int
     text: str
     weight: float | None  # None if it is hard
-    mark: str  # "learn" or a network, if a model gives the weights; `weight` is then the usual one, or the network's scale
+    mark: str  # "learn", and then `weight` is the usual one; or a network, and then that is its scale
     groundings: int  # that depend on an open atom
     coverage: float  # the share of the open atoms that they have
     broken: float  # how many of them; for marginals, their expected violation

@@ -88,7 +88,8 @@ def run_learning(program: Program, plan: Plan, provenance: dict[str, Any]) -> Le
     scoring = networks if problem.unknowns.inputs else None
     notes += labels_cautions(problem, networks, method)
 
-    folds, comparison, functions, shares = 0, {}, (), {}
+    folds, comparison, shares = 0, {}, {}
+    functions: tuple[voting.FunctionFigures, ...] = ()
     with conflicts(grounding, mode):
         if method == "links":
             fitted = Fitted(problem.unknowns.start, np.zeros(0))
@@ -151,4 +152,4 @@ def _draft(
         "inputs": list(program.files.values()),
     }
     parts = {name: (path.name, path.read_bytes()) for name, path in program.parts.items()}
-    return Draft(record, parts, networks and networks.model)
+    return Draft(record, parts, None if networks is None else networks.model)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import polars as pl
 
 from topoi.jobs import folders
 from topoi.logic.ground.grounding import Grounding, ground
@@ -73,7 +74,7 @@ class Model:
     def record(self) -> dict[str, str]:
         """For provenance."""
         digest = hashlib.sha256()
-        for path in sorted(self.folder.glob("*.safetensors")) + [self.folder / "model.json"]:
+        for path in (*sorted(self.folder.glob("*.safetensors")), self.folder / "model.json"):
             digest.update(path.read_bytes())
         return {"name": self.folder.resolve().name, "sha256": digest.hexdigest()}
 
@@ -126,7 +127,7 @@ class Model:
         from topoi.models.potentials.stored import load_potentials, saved_heads
 
         saved, pairs = self.saved["networks"], list(network_inputs(grounding, unknowns))
-        heads, inputs, places = saved_heads(saved), [None] * len(saved["rules"]), []
+        heads, inputs, places = saved_heads(saved), list[pl.DataFrame | None]([None] * len(saved["rules"])), []
         for (statement, frame), key in zip(pairs, rule_keys([each for each, _ in pairs]), strict=True):
             if key not in saved["rules"] or heads[saved["rules"].index(key)] != statement.head:
                 statement.at.fail(

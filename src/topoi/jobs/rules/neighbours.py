@@ -42,4 +42,4 @@ def run_neighbours(folder: Path, entity: str, kind: str | None, count: int) -> N
     nearest = others.filter(pl.col("kind") == (kind or entities["kind"][own])).sort(
         "cosine", descending=True, maintain_order=True
     )
-    return NeighboursResult(*entities.row(own), tuple(nearest.head(count).to_dicts()))
+    return NeighboursResult(entities["kind"][own], entities["name"][own], tuple(nearest.head(count).to_dicts()))

@@ -45,11 +45,15 @@ class Local:
             number
         ], self._heads[factors]
 
-    def examples(self, values: Floats) -> list[Examples]:
-        """`values` are labels or probabilities, and NaN where there is nothing to learn from."""
+    def examples(self, values: Floats, balanced: bool = False) -> list[Examples]:
+        """`values` are labels or probabilities, and NaN where there is nothing to learn from.
+
+        If `balanced`, each value counts the same in all, however often it occurs.
+        """
         chances = self._nodes.chances(values)
         known = ~np.isnan(np.add.reduceat(chances, self._nodes.starts[:-1]))
-        return [self._examples(number, values, chances, known) for number in range(len(self._weighing.widths))]
+        found = [self._examples(number, values, chances, known) for number in range(len(self._weighing.widths))]
+        return [each._replace(targets=_balanced(each.targets)) for each in found] if balanced else found
 
     def _factors(self, number: int) -> Indexes:
         cells, (first, last) = self._weighing.cells, self._weighing.starts[number : number + 2]
@@ -78,6 +82,10 @@ class Local:
         return Examples(pairs // count, *map(torch.from_numpy, (states, totals, targets, closed)))
 
 
+def _balanced(targets: Tensor) -> Tensor:
+    return targets / (targets.mean(dim=0) * targets.shape[1]).clamp(min=1e-3)
+
+
 def local_loss(examples: Examples, rows: Indexes, scores: Tensor) -> Tensor:
     """The summed cross-entropy of these rows, given their instances' scores."""
     logits = (
@@ -99,8 +107,8 @@ def local_epoch(model: Potentials, every: list[Examples], batch: int, rng: np.ra
 
 
 def mean_loss(model: Potentials, every: list[Examples]) -> float:
-    scores = torch.from_numpy(model.scores([each.instances for each in every])).split(
-        [each.gains.numel() for each in every]
+    scores = torch.split(
+        torch.from_numpy(model.scores([each.instances for each in every])), [each.gains.numel() for each in every]
     )
     return sum(
         float(local_loss(each, np.arange(count), own.view(count, -1))) / count

@@ -67,15 +67,15 @@ class Networks:
             self.descent.run(partial(link_epoch, self.model), min(self.epochs, _LINK_EPOCHS))
         self._start = self.model.state()
 
-    def fit(self, values: Floats, epochs: int | None = None, held: Floats | None = None) -> int:
+    def fit(self, values: Floats, epochs: int | None = None, held: Floats | None = None, balanced: bool = False) -> int:
         """Each network alone, on `values` that are NaN where unknown. It stops early by the `held` ones."""
         self.model.load_state_dict(self._start)
-        epoch = partial(local_epoch, self.model, self._local.examples(values), self.descent.batch)
-        judge = None if held is None else partial(mean_loss, self.model, self._local.examples(held))
+        epoch = partial(local_epoch, self.model, self._local.examples(values, balanced), self.descent.batch)
+        judge = None if held is None else partial(mean_loss, self.model, self._local.examples(held, balanced))
         return self.descent.run(epoch, self.epochs if epochs is None else epochs, judge)
 
     def scores(self) -> Floats:
-        return self.model.scores(self._problem.unknowns.weighing.instances).astype(np.float64)
+        return self.model.scores(self._problem.unknowns.weighing.instances)
 
     def embeddings(self) -> pl.DataFrame | None:
         return entity_table(self.model) if self.model.spatial else None

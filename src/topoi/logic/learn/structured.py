@@ -38,7 +38,7 @@ class Through(torch.autograd.Function):
         return torch.tensor(value, dtype=torch.float64)
 
     @staticmethod
-    def backward(context: Any, outer: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(context: Any, outer: Tensor) -> tuple[Tensor | None, ...]:
         return *(outer * each for each in context.saved_tensors), None, None
 
 

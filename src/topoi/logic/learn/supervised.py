@@ -68,7 +68,7 @@ class Supervised:
 
     @cached_property
     def _folds(self) -> list[_Fold]:
-        problem, networks, folds = self._problem, self._networks, []
+        problem, networks, folds = self._problem, self._networks, list[_Fold]()
         if networks is None:
             return [_Fold(self._chosen, self._chosen, self.local)]
         for held in problem.labels.folds(self._chosen, _FOLDS, problem.rng())[: 1 if networks.descent.slow else None]:
@@ -118,6 +118,8 @@ class Supervised:
         assert self._networks is not None
         model, descent = self._networks.model, self._networks.descent
         model.load_state_dict(start.state | {"scalars": torch.from_numpy(start.scalars)})
+        # On its own training labels a network looks so sure that the other rules would lose their weight.
+        model.scalars.requires_grad_(bool(self._networks.untaught(self._problem.settled(chosen))))
         batches = make_batches(
             self._problem.piece(chosen), descent.batch, partial(self._loss, method), self._problem.rng()
         )

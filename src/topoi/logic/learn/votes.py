@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topoi.logic.network import Floats, Indexes, Mask
+from topoi.logic.network import Floats, Indexes, Mask, totals
 from topoi.runtime.compiled import kernel
 
 _PRIOR = 10.0  # groundings' worth of trust in a written weight
@@ -39,28 +39,30 @@ class Votes(NamedTuple):
 
     def beliefs(self, weights: Floats) -> Floats:
         """Each state's probability."""
-        return _weigh(self, weights)[0]
+        return _beliefs(self, weights)
+
+    def broken(self, chances: Floats, weights: Floats, start: Floats) -> Floats:
+        """Each function's expected violation, by these `chances` but with its own weight set back to its `start`.
+
+        A function that judged itself would only grow surer, until the value with most votes had taken every decision.
+        """
+        return _broken(self, chances, start - weights)
 
     def fit(self, start: Floats, learned: Mask) -> Floats:
         """The functions' weights, by EM."""
-        weights, sizes = start.copy(), np.abs(self.strengths)
-        most, against = (
-            np.bincount(self.functions, sizes, len(start)),
-            np.bincount(self.functions, self.strengths, len(start)),
-        )
-        against = (most + against) / 2  # the violation if no state that it names were true
-        tally = Tally(most, (against - _weigh(self, 0 * start)[1]) / most.clip(min=1e-9), start)
+        weights, most, even = start, totals(self.functions, np.abs(self.strengths), len(start)), 0 * start
+        tally = Tally(most, self.broken(self.beliefs(even), even, even) / most.clip(min=1e-9), start)
         for _ in range(_STEPS):
-            before, weights = weights, np.where(learned, tally.weights(against - _weigh(self, weights)[1]), start)
+            broken = self.broken(self.beliefs(weights), weights, start)
+            before, weights = weights, np.where(learned, tally.weights(broken), start)
             if np.abs(weights - before).max(initial=0) < _SETTLED:
                 break
         return weights
 
 
 @kernel
-def _weigh(votes: Votes, weights: Floats) -> tuple[Floats, Floats]:
-    """Each state's probability, and each function's total of its strengths times those."""
-    chances, totals = np.zeros(votes.starts[-1]), np.zeros(len(weights))
+def _beliefs(votes: Votes, weights: Floats) -> Floats:
+    chances = np.zeros(votes.starts[-1])
     for vote in range(len(votes.states)):
         chances[np.uint64(votes.states[vote])] += weights[np.uint64(votes.functions[vote])] * votes.strengths[vote]
     for decision in range(len(votes.starts) - 1):
@@ -72,6 +74,18 @@ def _weigh(votes: Votes, weights: Floats) -> tuple[Floats, Floats]:
             mass += chances[state]
         for state in own:
             chances[state] /= mass
+    return chances
+
+
+@kernel
+def _broken(votes: Votes, chances: Floats, changes: Floats) -> Floats:
+    found, factors = np.zeros(len(changes)), np.exp(changes)
     for vote in range(len(votes.states)):
-        totals[np.uint64(votes.functions[vote])] += votes.strengths[vote] * chances[np.uint64(votes.states[vote])]
-    return chances, totals
+        function, strength, chance = (
+            np.uint64(votes.functions[vote]),
+            votes.strengths[vote],
+            chances[np.uint64(votes.states[vote])],
+        )
+        true = chance * (factors[function] if strength == 1 else factors[function] ** strength)
+        found[function] += abs(strength) * (1 - chance if strength > 0 else true) / (true + 1 - chance)
+    return found

@@ -10,15 +10,14 @@ from topoi.logic.learn.expectations import Expecting
 from topoi.logic.learn.problem import Problem
 from topoi.logic.learn.supervised import Fitted
 from topoi.logic.learn.votes import Tally, Votes
-from topoi.logic.network import Floats, Indexes, Mask, violations
+from topoi.logic.network import Floats, Indexes, Mask, totals, violations
 from topoi.logic.program import Statement
 
 if TYPE_CHECKING:
     from topoi.logic.learn.networks import Networks
 
-import os
 
-_ROUNDS, _FOLDS = int(os.environ.get("R", 3)), 3
+_ROUNDS, _FOLDS = 2, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +26,7 @@ class Weak:
 
     @cached_property
     def slots(self) -> Indexes:
-        """Each factor's function: its own scalar if it is learned, and after those its statement. -1 for a network's."""
+        """Each factor's function: its scalar if it is learned, or after those its statement. -1 for a network's."""
         weighing, count = self.problem.unknowns.weighing, len(self.problem.unknowns.start)
         own = np.where(
             weighing.offsets >= 0,
@@ -70,32 +69,37 @@ class Weak:
         # At first the networks learn only where the rules say something.
         said = np.abs(expecting.plain(weighing.weights(scalars, scores)).values - chance.values) > 0.02
         informed = (np.bincount(problem.nodes.of_variable, said) > 0)[problem.nodes.of_variable]
-        found, epochs = expecting.solve(weighing.weights(scalars, scores)), 0
+        found, epochs, trust = expecting.solve(weighing.weights(scalars, scores)), 0, self.trust(self.votes)
+        # Unless shares are expected, the value with most functions must not win for that alone.
+        balanced = all(each.learned for each, _ in problem.grounding.program.guides)
         for _ in range(_ROUNDS):
             if networks is not None:
-                scores, epochs = self._held_out_scores(networks, np.where(informed, found.values, np.nan))
+                scores, epochs = self._held_out_scores(networks, np.where(informed, found.values, np.nan), balanced)
                 informed[:] = True
             found = expecting.solve(weighing.weights(scalars, scores))
-            scalars = self._scalars(
-                np.where(self._learned, tally.weights(self._total(found.violations)), self._written)
-            )
+            broken = found.violations.copy()
+            broken[self.voting] = 0
+            broken = self._total(broken) + self.votes.broken(problem.nodes.chances(found.values), trust, self._written)
+            trust = np.where(self._learned, tally.weights(broken), self._written)
+            scalars = self._scalars(trust)
             found = expecting.solve(weighing.weights(scalars, scores))
         if networks is None:
             return Fitted(scalars, scores), found.values, expecting.unmet
-        networks.fit(found.values, epochs)
-        return (
-            Fitted(scalars, networks.scores(), networks.model.state(), {"local": epochs}),
-            found.values,
-            expecting.unmet,
-        )
+        networks.fit(found.values, epochs, balanced=balanced)
+        fitted = Fitted(scalars, networks.scores(), networks.model.state(), {"local": epochs})
+        return fitted, found.values, expecting.unmet
 
-    def _held_out_scores(self, networks: "Networks", values: Floats) -> tuple[Floats, int]:
+    def _held_out_scores(self, networks: "Networks", values: Floats, balanced: bool) -> tuple[Floats, int]:
         """Each from a network that did not learn that atom, since it would only give the rules their own votes back."""
         problem, weighing = self.problem, self.problem.unknowns.weighing
         network, scores, epochs = problem.grounding.network, np.zeros(weighing.starts[-1]), []
         for held in problem.labels.folds(np.ones(network.size, dtype=bool), _FOLDS, problem.rng()):
             epochs.append(
-                networks.fit(np.where(networks.apart(~held, held), values, np.nan), held=np.where(held, values, np.nan))
+                networks.fit(
+                    np.where(networks.apart(~held, held), values, np.nan),
+                    held=np.where(held, values, np.nan),
+                    balanced=balanced,
+                )
             )
             cells = weighing.cells[held[network.variables[network.starts[1:] - 1]] & (weighing.cells >= 0)]
             scores[cells] = networks.scores()[cells]
@@ -126,7 +130,7 @@ class Weak:
         return self._total((weighing.shares == 1) & ~weighing.positive) > 0
 
     def _total(self, amounts: Floats | Mask) -> Floats:
-        return np.bincount(self.slots + 1, amounts, len(self._written) + 1)[1:]
+        return totals(self.slots, amounts, self.functions)
 
     def _scalars(self, weights: Floats) -> Floats:
         start = self.problem.unknowns.start

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from topoi.logic.ground.grounding import Grounding
-from topoi.logic.network import Floats, Indexes, Mask
+from topoi.logic.network import Floats, Indexes, Mask, totals
 from topoi.logic.program import Statement
 
 MAX_WEIGHTS = 100_000  # of one statement
@@ -52,13 +52,9 @@ class Weighing:
     def pulls(self, gradient: Floats, scalars: Floats, scores: Floats) -> tuple[Floats, Floats]:
         """From a gradient for the weights, those for the scalars and the scores."""
         slopes = gradient * np.where(self.positive, self.weights(scalars, scores), self.shares)
-
-        def total(places: Indexes, amounts: Floats, size: int) -> Floats:
-            return np.bincount(places + 1, amounts, size + 1)[1:]
-
         size, scaled = len(scalars), slopes * np.append(scores, 0)[self.cells]
-        own = total(self.bases, slopes, size) + total(self.offsets, slopes, size) + total(self.scales, scaled, size)
-        return own, total(self.cells, slopes * np.append(scalars, 0)[self.scales], len(scores))
+        own = totals(self.bases, slopes, size) + totals(self.offsets, slopes, size) + totals(self.scales, scaled, size)
+        return own, totals(self.cells, slopes * np.append(scalars, 0)[self.scales], len(scores))
 
     @property
     def starts(self) -> Indexes:
@@ -66,9 +62,8 @@ class Weighing:
         return np.cumsum([0, *(len(rows) * width for rows, width in zip(self.instances, self.widths, strict=True))])
 
     def take(self, factors: Indexes) -> "Weighing":
-        return replace(
-            self, **{name: each[factors] for name, each in vars(self).items() if isinstance(each, np.ndarray)}
-        )
+        arrays: dict[str, Any] = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+        return replace(self, **{name: each[factors] for name, each in arrays.items()})
 
     def narrowed(self) -> "Weighing":
         """With scores only for the instances that these factors need."""

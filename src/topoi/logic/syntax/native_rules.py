@@ -178,7 +178,7 @@ class NativeRules(Expressions):
         self._uses = {}
         atoms = expression.find_data("atom") if isinstance(expression, Tree) else ()
         for name, *nodes in (each.children for each in sorted(atoms, key=lambda each: each.meta.start_pos)):
-            if declared := self._declarations.get(name):
+            if declared := self._declarations.get(str(name)):
                 for node, parameter in zip(nodes, declared.parameters, strict=False):
                     if isinstance(node, Token) and _is_variable(node):
                         self._uses.setdefault(str(node), []).append((declared, parameter))

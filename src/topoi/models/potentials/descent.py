@@ -21,8 +21,7 @@ from topoi.runtime.files import replacing
 Epoch = Callable[[np.random.Generator], Iterator[Tensor]]  # yields the loss of each batch
 
 SAVING_SECONDS = 20.0
-_RATES = {"linear": 0.02, "deep": 0.004, "scalars": 0.01, "custom": 0.003, "encoder": 5e-5}
-_EPSILON = 1e-3  # large, so that a rare n-gram moves less than a common one, as under a penalty
+_RATES = {"linear": 0.01, "other": 0.003, "scalars": 0.01, "custom": 0.003, "encoder": 5e-5}
 
 
 @dataclass
@@ -42,7 +41,7 @@ class Descent:
         self.batch = 16 if self.slow else 128
 
     def run(self, epoch: Epoch, epochs: int, judge: Callable[[], float] | None = None, pace: float = 1.0) -> int:
-        """Leaves the model as it was after the epoch that `judge` gives the least, or the last, and returns that epoch."""
+        """Ends with the model of the epoch that `judge` gives the least, or of the last, and returns that epoch."""
         self._stage += 1
         model, optimiser, patience = self.model, self._optimiser(pace), 1 if self.slow else 4
         progress, best = self._resumed(optimiser) or (
@@ -77,9 +76,7 @@ class Descent:
     def _optimiser(self, pace: float) -> torch.optim.Adam:
         model, kinds = self.model, {}
         for name, parameter in model.named_parameters():
-            kinds[parameter] = (
-                "scalars" if name == "scalars" else "linear" if ".linear." in name or ".ngrams" in name else "deep"
-            )
+            kinds[parameter] = own if (own := name.rpartition(".")[2]) in ("linear", "scalars") else "other"
         for module in model.modules():
             if isinstance(module, Tuned | Custom):
                 kinds |= dict.fromkeys(module.parameters(), "encoder" if isinstance(module, Tuned) else "custom")
@@ -88,7 +85,6 @@ class Descent:
             {
                 "params": [each for each in kinds if kinds[each] == kind],
                 "lr": pace * rate,
-                "eps": _EPSILON if kind == "linear" else 1e-8,
             }
             for kind, rate in rates.items()
         ]

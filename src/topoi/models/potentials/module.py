@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from topoi.models.encoder import Encoder
@@ -13,7 +14,7 @@ from topoi.models.potentials.heads import TEXTUAL
 from topoi.models.potentials.reading import Part, Reading, Source
 from topoi.models.potentials.scorers import WIDTH, Custom, Scorer
 from topoi.models.potentials.texts import read_texts
-from topoi.models.ridge import Array, Rows
+from topoi.models.ridge import Rows
 from topoi.runtime.errors import TopoiError
 
 State = dict[str, Tensor]
@@ -71,10 +72,10 @@ class Potentials(nn.Module):
                 continue
             vectors, points = [], []
             for part in parts:
-                if source := _source(part):
-                    distinct, found = encoded[source]
+                if read := _source(part):
+                    distinct, found = encoded[read]
                     vectors.append([found[np.searchsorted(distinct, each[rows])] for each in part.rows])
-                    points += [self.projections[self._places[source]](each) for each in vectors[-1] * self.spatial]
+                    points += [self.projections[self._places[read]](each) for each in vectors[-1] * self.spatial]
                 else:
                     vectors.append([self._entity(each[rows], scoring) for each in part.rows])
                     points += vectors[-1]
@@ -84,7 +85,7 @@ class Potentials(nn.Module):
         return results
 
     @torch.no_grad()
-    def scores(self, instances: Sequence[Rows]) -> Array:
+    def scores(self, instances: Sequence[Rows]) -> NDArray[np.float64]:
         """Flat: by head, then by instance, then by output."""
         self.eval()
         steps = range(0, max([1, *map(len, instances)]), _AT_ONCE)
@@ -107,18 +108,17 @@ class Potentials(nn.Module):
             if not isinstance(module := self.custom.get(head.net), nn.Module):
                 raise TopoiError(f'{head.net} is a network from Python. Call with networks={{"{head.net}": module}}.')
             return Custom(head, parts[0], module)
-        widths = [
-            self.sources[self._places[source]].width
-            if (source := _source(part))
-            else WIDTH
-            if part.rows
-            else len(part.input.kinds)
-            for part in parts
-        ]
+        dense = sum(map(self._width, parts))
         placed = self.spatial and head.kind
         return Scorer(
-            head, parts, widths, self.reading.entity_rows(head.kind, pl.Series(head.outputs)) if placed else None
+            head, parts, dense, self.reading.entity_rows(head.kind, pl.Series(head.outputs)) if placed else None
         )
+
+    def _width(self, part: Part) -> int:
+        """Of the features that a scorer makes of it."""
+        if source := _source(part):
+            return self.sources[self._places[source]].width * (4 if part.input.reader == "pair" else len(part.rows))
+        return WIDTH * len(part.rows) if part.numbers is None else part.numbers.shape[1]
 
 
 def _source(part: Part) -> Source | None:

@@ -21,20 +21,17 @@ class Scorer(nn.Module):
     """The sum of a linear layer on vectors and character n-grams, of a hidden layer where several inputs can interact,
     and of how near the inputs lie to each output in the shared space."""
 
-    def __init__(self, head: Head, parts: Sequence[Part], widths: Sequence[int], outputs: Rows | None) -> None:
-        """`widths` are of each part's vectors, and `outputs` are their rows among the entities, if they have a place."""
+    def __init__(self, head: Head, parts: Sequence[Part], dense: int, outputs: Rows | None) -> None:
+        """`dense` is the number of features but n-grams. `outputs` are their rows among the entities, in a space."""
         super().__init__()
         self._parts, self._outputs, count = parts, outputs, len(head.outputs)
-        dense = sum(
-            width * (4 if part.input.reader == "pair" else max(len(part.rows), 1))
-            for part, width in zip(parts, widths, strict=True)
-        )
         points = sum(len(part.rows) for part in parts)
-        self.linear = _zeroed(nn.Linear(dense, count))
+        self.linear, self.bias = nn.Parameter(torch.zeros(dense, count)), nn.Parameter(torch.zeros(count))
         self.ngrams = nn.Parameter(
             torch.zeros(sum(part.ngrams.shape[1] for part in parts if part.ngrams is not None), count)
         )
-        mixed = len(parts) > 1 or parts[0].input.reader in ("pair", "numbers")
+        readers = [part.input.reader for part in parts if part.input.reader != "words"]
+        mixed = len(readers) > 1 or readers in (["pair"], ["numbers"])
         self.hidden = (
             nn.Sequential(nn.Linear(dense, WIDTH), nn.GELU(), _zeroed(nn.Linear(WIDTH, count))) if mixed else None
         )
@@ -45,13 +42,13 @@ class Scorer(nn.Module):
         )
 
     def forward(self, rows: Rows, vectors: list[list[Tensor]], points: list[Tensor], entities: Tensor) -> Tensor:
-        features = []
+        features = [torch.zeros(len(rows), 0)]
         for part, own in zip(self._parts, vectors, strict=True):
             features += own if part.numbers is None else [torch.from_numpy(part.numbers[rows])]
             if part.input.reader == "pair":
                 features += [own[0] * own[1] * own[0].shape[1] ** 0.5, (own[0] - own[1]).abs()]
         dense = torch.hstack(features)
-        scores = self.linear(dense) if self.hidden is None else self.linear(dense) + self.hidden(dense)
+        scores = dense @ self.linear + self.bias + (0 if self.hidden is None else self.hidden(dense))
         if matrices := [part.ngrams[rows] for part in self._parts if part.ngrams is not None]:
             matrix = sparse.hstack(matrices, format="csr") if matrices[1:] else matrices[0]
             scores = scores + _SparseProduct.apply(self.ngrams, matrix)  # type: ignore[no-untyped-call]
@@ -95,7 +92,7 @@ class _SparseProduct(torch.autograd.Function):
         return torch.from_numpy(matrix @ weights.detach().numpy())
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return torch.from_numpy(context.matrix.T @ gradient.numpy()), None
 
 
