@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import torch
 
 import topoi
 from benchmarks import data
@@ -149,10 +150,10 @@ def global_speed(topic: str = "gun_control") -> dict:
         grounding = ground(load_program(path, Supplies({"posts.csv": data.forum(topic)})))
     problem = Problem(grounding, "map", Unknowns(grounding, "map"), read_labels(grounding, "map", "thread"), 0)
     networks, piece = Networks(problem, Training(Path())), problem.piece(problem.labels.known)
-    figures, losses = {}, {}
+    networks.fit(problem.settled(problem.labels.known), 2)
+    figures, losses, warm = {}, {}, networks.model.state() | {"scalars": torch.from_numpy(problem.unknowns.start)}
     for name, kind in (("warming up", Contrast), ("Topoi", Contrast), ("HiGHS", ByHighs)):
-        networks.fit(problem.settled(problem.labels.known), 2)
-        networks.model.scalars.data[:] = networks.model.scalars.new_tensor(problem.unknowns.start)
+        networks.model.load_state_dict(warm)
         begun = time.process_time()
         batches = make_batches(
             piece,

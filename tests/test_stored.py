@@ -30,3 +30,9 @@ def test_a_classifier_of_format_1():
 def test_a_multiple_choice_model_of_format_1(questions):
     rows = topoi.qa.evaluate(questions[80:], model=STORED / "qa-1").rows
     assert rows["answer_qa-1"].equals(rows["correct"])
+
+
+def test_a_rule_model_of_format_1():
+    facts = {"posts.csv": pl.DataFrame(EXPECTED["rules"]["posts"])}
+    table = topoi.infer(STORED / "rules-1", facts=facts, mode="marginal").tables["Stance"]
+    assert table.filter(side="pro")["value"].to_list() == pytest.approx(EXPECTED["rules"]["pro"], abs=1e-4)

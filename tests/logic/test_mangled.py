@@ -27,6 +27,12 @@ PROGRAMS = {
         open S(x, s: one of {u, v}) over F(x, _, _)
         1: F(A, B, N) & !S(A, u) & N < 3 -> (S(B, v) | S(A, v)) ^2
         hard: F(A, _, _) -> sum(S(B, u) for B if F(A, B, _)) / max(count(B), 1) <= 1 - 0.5 * S(A, v)""",
+    "b.topoi": """given P(p, b: text, n: number) fact P(a, "x y", 1) fact P(b, "y", 2)
+        open S(p, s: one of {u, v}) net r = span "m" finetuned + numbers + entity
+        r(B, B, N, A): P(A, B, N) -> S(A, X)
+        learn(X) 0.5: P(A, B, _) & has(B, "x*") & !matches(B, "z") -> S(A, X)
+        embed(A, B): P(A, B, _)
+        expect: sum(S(A, u) for A) <= 1""",
     "a.json": json.dumps(PSL, indent=1),
     "a.mln": "t = {A, B}\nn = {1, ..., 2}\nF(t, n!)\nS(t)\n1.5 F(x, +i) ^ *S(x) => (S(y) <=> x = y) v !S(A)\nEXIST x S(x) ^ F(x, 1).\n",
 }
@@ -38,7 +44,9 @@ NESTED = {
 
 
 def run(path):
-    return topoi.infer(path, query="S" * (path.suffix == ".mln") or (), time_limit=1)
+    if path.name == "b.topoi":
+        return topoi.check(path) and "exact"
+    return topoi.infer(path, query="S" * (path.suffix == ".mln") or (), time_limit=1).status
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
@@ -51,7 +59,7 @@ def test_a_mangled_program(name, write, data):
         at = data.draw(st.integers(0, len(tokens) - 1))
         tokens[at : at + data.draw(st.integers(0, 2))] = data.draw(st.lists(spare, max_size=2))
     try:
-        outcome = run(write("".join(tokens), name)).status
+        outcome = run(write("".join(tokens), name))
     except topoi.TopoiError as error:
         outcome = str(error)
     assert re.search(rf"^(exact|converged)$|{name}:\d+:\d+|^--query|{name} is not text", outcome)
@@ -59,7 +67,7 @@ def test_a_mangled_program(name, write, data):
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_the_programs_run_before_they_are_mangled(name, write):
-    assert run(write(PROGRAMS[name], name)).status != "cut short"
+    assert run(write(PROGRAMS[name], name)) != "cut short"
 
 
 @pytest.mark.parametrize("name", NESTED)

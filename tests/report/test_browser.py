@@ -32,6 +32,18 @@ def show(browser, tmp_path):
     assert not trouble
 
 
+def test_a_learning_report_keeps_names_as_text(show, tmp_path_factory):
+    path = tmp_path_factory.mktemp("program") / "a.topoi"
+    path.write_text("""given Vote(post, source) from "votes" open Pro(post) labels "votes" value true
+        learn(F): Vote(P, F) -> Pro(P)  learn: !Pro(P)""")
+    votes = pl.DataFrame({"post": range(40), "source": [MARKUP, "plain"] * 20, "true": [1, 0] * 20})
+    for method, row in (("joint", "learned"), ("weak", "majority vote")):
+        page = show(topoi.learn(path, method=method, facts={"votes": votes}))
+        assert MARKUP in page.inner_text("body")
+        assert page.locator("table.bars tbody th", has_text=row).first.is_visible()
+        assert page.evaluate("window.broken") is None
+
+
 def test_a_finding_opens_to_its_rows(show, audited):
     finding = show(audited).locator("details.finding", has_text="government").first
     assert not finding.locator("tbody tr").first.is_visible()

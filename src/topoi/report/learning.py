@@ -17,7 +17,7 @@ METHODS = {
     "likelihood": "also trained through the rules, by likelihood",
     "written": "the weights as they are written",
     "learned": "the learned weights",
-    "majority vote": "one vote for each labelling function",
+    "majority vote": "one vote for each function; by lot where that does not decide",
     "label model": "votes weighed by how the functions agree",
     "network": "the networks alone, taught by the rules",
     "weak": "the networks and all rules together",
@@ -93,19 +93,18 @@ def _headline(result: LearningResult) -> str:
     )
     for name, compared in list(result.comparison.items())[:1]:
         where = "the labels" if result.method == "weak" else "held-out labels"
-        return f"{what} learned {source}: right on {compared.methods[_saved(result)].accuracy.value:.1%} of {where} of {name}."
+        accuracy = compared.methods[_saved(result)].accuracy.value
+        return f"{what} learned {source}: right on {accuracy:.1%} of {where} of {name}."
     return f"{what} learned {source}. Its accuracy is not known."
 
 
 def _comparison(compared: Comparison) -> str:
-    lines = [
-        f"accuracy on {compared.scored:,} in {counted(compared.groups, 'group')}; the most common answer gets {compared.majority_baseline:.1%}."
-    ]
+    scored = f"{compared.scored:,} in {counted(compared.groups, 'group')}"
+    lines = [f"accuracy on {scored}; the most common answer gets {compared.majority_baseline:.1%}."]
     for name, each in compared.methods.items():
         change = f", a change of {_points(each.change)}" if each.change else ""
-        lines.append(
-            f"{name}: {each.accuracy.value:.1%} ({100 * each.accuracy.low:.1f} to {100 * each.accuracy.high:.1f}){change}"
-        )
+        value, low, high = (100 * end for end in vars(each.accuracy).values())
+        lines.append(f"{name}: {value:.1f}% ({low:.1f} to {high:.1f}){change}")
     return "\n".join(lines)
 
 

@@ -95,9 +95,7 @@ def run_learning(program: Program, plan: Plan, provenance: dict[str, Any]) -> Le
             fitted = Fitted(problem.unknowns.start, np.zeros(0))
         elif method == "weak":
             fitted, values, unmet = (weak := Weak(problem)).fit(scoring)
-            notes += dict.fromkeys(
-                f"{each.at}: this expectation cannot be met beside the other rules." for each in unmet
-            )
+            notes += dict.fromkeys(f"{each.at}: learning did not meet this expectation." for each in unmet)
             comparison = voting.compare_weak(weak, fitted)
             functions, shares = voting.function_figures(weak, values), voting.shares(weak, values)
         else:
@@ -133,7 +131,7 @@ def run_learning(program: Program, plan: Plan, provenance: dict[str, Any]) -> Le
         shares=shares,
         entities={} if embeddings is None else dict(embeddings.group_by("kind", maintain_order=True).len().rows()),
         notes=tuple(notes),
-        provenance=provenance,
+        provenance=provenance | {"encoders": [each.record for each in networks.encoders.values()] if networks else []},
         embeddings=embeddings,
         draft=_draft(program, method, mode, records, networks),
     )

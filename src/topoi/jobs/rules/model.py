@@ -152,6 +152,10 @@ def rule_keys(statements: Sequence[Statement]) -> list[str]:
 
 
 def ground_with(program: Program, model: Model | None) -> Grounding:
+    if not any(each.is_open for each in program.predicates.values()):
+        raise TopoiError(
+            f"{program.name} has nothing to decide. For a shared space, see `topoi learn` and `topoi neighbours`."
+        )
     if model is not None:
         return model.ground(program)
     for statement in (each for each in program.statements if each.learned):

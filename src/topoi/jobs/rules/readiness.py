@@ -46,11 +46,13 @@ def check_learnable(problem: Problem, method: str) -> None:
     elif method != "links":
         if not labels.known.any():
             raise TopoiError(
-                f'No target of {program.name} has a label. Add labels "FILE", or pass --method weak. Observed atoms are not targets.'
+                f'No target of {program.name} has a label. Add labels "FILE", or pass --method weak. '
+                "Observed atoms are not targets."
             )
         if neural and labels.count(labels.known) < 2:
             raise TopoiError(
-                f"All labels are in one group ({labels.basis}), and training needs another to stop by. Label more, or change --group."
+                f"All labels are in one group ({labels.basis}), and training needs another to stop by. "
+                "Label more, or change --group."
             )
         with conflicts(problem.grounding, problem.mode, "the labels"):
             problem.settled(labels.known)
@@ -75,7 +77,8 @@ def labels_cautions(problem: Problem, networks: "Networks | None", method: str) 
     if method in ("local", "joint"):
         untaught = networks.untaught(problem.settled(problem.labels.known))
         notes += [
-            f"{each.at}: no label bears directly on this network, so it stays blank. --method likelihood or global trains it through the other rules."
+            f"{each.at}: no label bears directly on this network, so it stays blank. "
+            "--method likelihood or global trains it through the other rules."
             for each in untaught
         ]
     kinds = networks.model.reading.entities.partition_by("kind", as_dict=True)
@@ -85,6 +88,7 @@ def labels_cautions(problem: Problem, networks: "Networks | None", method: str) 
         )
         if 2 * len(shared) > max(min(first.height, second.height), 10):
             notes.append(
-                f'"{one}" and "{other}" share {counted(len(shared), "name")}, but have separate vectors. If they are one kind, declare "{other}: {one}".'
+                f'"{one}" and "{other}" share {counted(len(shared), "name")}, but have separate vectors. '
+                f'If they are one kind, declare "{other}: {one}".'
             )
     return notes

@@ -107,6 +107,8 @@ def compare_weak(weak: Weak, fitted: Fitted) -> dict[str, Comparison]:
     problem, votes, known = weak.problem, weak.votes, weak.problem.labels.known
     if not known.any():
         return {}
+    luck = 1e-4 * problem.rng().permutation(len(problem.nodes.variable_of)) / len(problem.nodes.variable_of)
+    fallback = problem.nodes.values(luck) - 5e-5  # decides where the votes do not
 
     def answer(without: list[int]) -> Floats:
         values = np.zeros(len(known))
@@ -114,26 +116,15 @@ def compare_weak(weak: Weak, fitted: Fitted) -> dict[str, Comparison]:
         return values
 
     def modelled(some: Votes) -> Floats:
-        return _with_fallback(weak, some, weak.trust(some))
+        return problem.nodes.values(some.beliefs(weak.trust(some))) + fallback
 
     owners = problem.unknowns.weighing.statements[weak.voting]
-    methods = {"majority vote": _with_fallback(weak, votes, np.ones(weak.functions)), "label model": modelled(votes)}
+    majority = problem.nodes.values(votes.beliefs(np.ones(weak.functions))) + fallback
+    methods = {"majority vote": majority, "label model": modelled(votes)}
     methods |= {"network": answer(problem.relational)} if len(fitted.scores) else {}
     rules = np.unique(owners).tolist()
     without = {at: modelled(votes.only(owners != at)) for at in (rules if 1 < len(rules) <= MOST_LEFT_OUT else [])}
     return compare(problem, known, methods | {"weak": answer([])}, "label model", without)
-
-
-def _with_fallback(weak: Weak, votes: Votes, weights: Floats) -> Floats:
-    """Where the votes do not decide, the value that gets most votes overall wins."""
-    nodes = weak.problem.nodes
-    values = nodes.values(votes.beliefs(weights))
-    for relation in weak.problem.grounding.database.relations.values():
-        if own := relation.targets:
-            places = nodes.state_of[own] - nodes.starts[nodes.of_variable[own]]
-            means = np.bincount(places, values[own]) / np.bincount(places).clip(min=1)
-            values[own] += 1e-3 * (means[places] - 0.5) / max(np.abs(means[places] - means[places].mean()).max(), 0.01)
-    return values
 
 
 def _winners(weak: Weak, chances: Floats) -> Indexes:

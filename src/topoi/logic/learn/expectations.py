@@ -42,6 +42,7 @@ class Expecting:
 
     def solve(self, weights: Floats) -> Outcome:
         equal, squares, reach = self._wanted.kinds & EQUALITY > 0, self._matrix.power(2), abs(self._matrix).sum(axis=1)
+        limits, before = np.ones(len(equal)), np.zeros(len(equal))
         for step in range(_STEPS):
             found = self._solved(weights, self._multipliers, step == 0)
             values = found.values[self._used]
@@ -49,8 +50,9 @@ class Expecting:
             off = np.where(equal | (self._multipliers > 0), np.abs(levels), levels) > _NEAR * reach
             if not off.any():
                 break
-            # Half a Newton step, as if the atoms were independent.
-            self._multipliers += (levels / (2 * squares @ (values * (1 - values)) + 1e-9)).clip(-1, 1)
+            # Half a Newton step, as if the atoms were independent; shorter after each that went too far.
+            limits, before = np.where(levels * before < 0, limits / 2, limits), levels
+            self._multipliers += (levels / (2 * squares @ (values * (1 - values)) + 1e-9)).clip(-limits, limits)
             self._multipliers = np.where(equal, self._multipliers, self._multipliers.clip(min=0))
         self.unmet = [self._owners[each] for each in np.flatnonzero(off & (np.abs(levels) > 10 * _NEAR * reach))]
         return found

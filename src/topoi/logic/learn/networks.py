@@ -20,9 +20,9 @@ from topoi.models.encoder import Encoder
 from topoi.models.potentials.descent import Descent
 from topoi.models.potentials.module import Potentials
 from topoi.models.potentials.reading import Reading, Source, Vocabulary
-from topoi.models.potentials.space import entity_table, link_epoch, link_sizes
+from topoi.models.potentials.space import entity_table, link_sizes, train_space
 
-_EPOCHS, _TUNING_EPOCHS, _LINK_EPOCHS = 40, 4, 15
+_EPOCHS, _TUNING_EPOCHS = 40, 4
 
 
 def network_inputs(grounding: Grounding, unknowns: Unknowns) -> Iterator[tuple[Statement, pl.DataFrame]]:
@@ -58,13 +58,13 @@ class Networks:
         reading = Reading(
             [each.head for each in self.statements if each.head], [each for _, each in pairs], Vocabulary()
         )
-        encoders = {source: _encoder(source, training) for source in reading.texts}
-        self.model = Potentials(reading, encoders, training.modules, len(problem.unknowns.start), problem.seed)
+        self.encoders = {source: _encoder(source, training) for source in reading.texts}
+        self.model = Potentials(reading, self.encoders, training.modules, len(problem.unknowns.start), problem.seed)
         self.descent = Descent(self.model, problem.seed, training.rate, training.checkpoints)
         self.epochs = training.epochs or (_TUNING_EPOCHS if self.descent.slow else _EPOCHS)
         self._local = Local(problem.grounding, problem.unknowns, problem.nodes)
         if link_sizes(self.model):
-            self.descent.run(partial(link_epoch, self.model), min(self.epochs, _LINK_EPOCHS))
+            train_space(self.descent, self.epochs, problem.rng())
         self._start = self.model.state()
 
     def fit(self, values: Floats, epochs: int | None = None, held: Floats | None = None, balanced: bool = False) -> int:

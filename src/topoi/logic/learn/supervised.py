@@ -119,11 +119,13 @@ class Supervised:
         model, descent = self._networks.model, self._networks.descent
         model.load_state_dict(start.state | {"scalars": torch.from_numpy(start.scalars)})
         # On its own training labels a network looks so sure that the other rules would lose their weight.
-        model.scalars.requires_grad_(bool(self._networks.untaught(self._problem.settled(chosen))))
+        model.scalars.requires_grad_(cold := bool(self._networks.untaught(self._problem.settled(chosen))))
         batches = make_batches(
             self._problem.piece(chosen), descent.batch, partial(self._loss, method), self._problem.rng()
         )
-        return descent.run(partial(global_epoch, model, batches, not descent.slow), epochs, judge, PACE)
+        return descent.run(
+            partial(global_epoch, model, batches, not descent.slow), epochs, judge, 1.0 if cold else PACE
+        )
 
     def _loss(self, method: str, piece: Piece) -> Contrast:
         exact = method == "likelihood"

@@ -74,9 +74,8 @@ class Call:
         found = pl.DataFrame(sorted(rows), {"row": pl.Int64, "answer": pl.String}, orient="row")
         tidy, unfit = tidy_cells(found["answer"], second[0])
         if unfit.any():
-            at.fail(
-                f"in what {self.function} returned, {misfit(found['answer'].filter(unfit)[0], second[0])} None abstains."
-            )
+            problem = misfit(found["answer"].filter(unfit)[0], second[0])
+            at.fail(f"in what {self.function} returned, {problem} None abstains.")
         return [values.gather(found["row"]).filter(tidy.is_not_null()), tidy.drop_nulls()]
 
 

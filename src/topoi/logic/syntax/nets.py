@@ -44,9 +44,8 @@ def use_net(
     at: Place,
 ) -> Head:
     if name not in nets:
-        at.fail(
-            f"{name[:60]} is not declared. {suggestion(name, [*nets, 'learn', 'embed']) or f'Add: net {name[:60]} = text'}"
-        )
+        hint = suggestion(name, [*nets, "learn", "embed"]) or f"Add: net {name[:60]} = text"
+        at.fail(f"{name[:60]} is not declared. {hint}")
     if (count := math.prod(len(each.values) for each in outputs)) > MAX_OUTPUTS:
         at.fail(f"this network would have {count:,} outputs, and the limit is {MAX_OUTPUTS:,}. Split the rule.")
     left, inputs = list(arguments), []

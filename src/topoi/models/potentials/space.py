@@ -1,6 +1,7 @@
 """The shared space: training it from links, and placing entities that learning never saw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -8,11 +9,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
+from topoi.models.potentials.descent import Descent
 from topoi.models.potentials.module import Potentials
 from topoi.models.potentials.scorers import WIDTH
 from topoi.models.ridge import Rows
 
-_BATCH, _LEAST_STEPS, _SHARPNESS = 256, 20, 8.0
+_BATCH, _LEAST_STEPS, _LEAST_HELD, _SHARPNESS = 256, 5, 10, 8.0
 _HOPS = 3  # from a known entity, over which an unknown one is placed
 
 
@@ -20,9 +22,12 @@ def link_sizes(model: Potentials) -> list[int]:
     return [len(parts[0].rows[0]) for parts in model.reading.parts[len(model.scorers) :]]
 
 
-def link_loss(model: Potentials, rng: np.random.Generator) -> Tensor:
-    """On a random batch of each link: each end must pick its partner from the batch's distinct ends, by cosine."""
-    chosen = [rng.choice(size, min(size, _BATCH), replace=False) for size in link_sizes(model)]
+def link_loss(model: Potentials, rng: np.random.Generator, pools: Sequence[Rows | int] = ()) -> Tensor:
+    """On a random batch of each link, or of its pool: each end must pick its partner from the batch, by cosine."""
+    chosen = [
+        rng.choice(each, min(each if isinstance(each, int) else len(each), _BATCH), replace=False)
+        for each in pools or link_sizes(model)
+    ]
     total = torch.zeros(())
     for parts, rows, ends in zip(model.reading.parts[len(model.scorers) :], chosen, _ends(model, chosen), strict=True):
         ends = normalize(ends, dim=2)
@@ -38,9 +43,25 @@ def link_loss(model: Potentials, rng: np.random.Generator) -> Tensor:
     return total
 
 
-def link_epoch(model: Potentials, rng: np.random.Generator) -> Iterator[Tensor]:
-    for _ in range(max(_LEAST_STEPS, max(link_sizes(model)) // _BATCH)):
-        yield link_loss(model, rng)
+def train_space(descent: Descent, epochs: int, rng: np.random.Generator) -> None:
+    """A tenth of the links say when to stop. Then that many epochs go over them all."""
+    model, start = descent.model, descent.model.state()
+    orders = [rng.permutation(size) for size in link_sizes(model)]
+    held, rest = ([each[: len(each) // 10] for each in orders], [each[len(each) // 10 :] for each in orders])
+
+    def epoch(pools: Sequence[Rows], rng: np.random.Generator) -> Iterator[Tensor]:
+        for _ in range(max(_LEAST_STEPS, max(map(len, pools)) // _BATCH)):
+            yield link_loss(model, rng, pools)
+
+    @torch.no_grad()
+    def judge() -> float:
+        model.eval()
+        return sum(float(link_loss(model, np.random.default_rng(each), held)) for each in range(4))
+
+    if max(map(len, held)) >= _LEAST_HELD:
+        epochs = max(1, descent.run(partial(epoch, rest), epochs, judge))
+        model.load_state_dict(start)
+    descent.run(partial(epoch, orders), epochs)
 
 
 @torch.no_grad()
