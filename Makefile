@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test setup browser
+.PHONY: demo test setup browser deepproblog
 
 demo: .venv/demo.installed
 	$(BIN)/topoi demo --out demo
@@ -21,6 +21,10 @@ browser: setup
 	@command -v chromium || command -v chromium-browser || command -v google-chrome \
 	  || { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium; } \
 	  || $(BIN)/playwright install chromium
+
+# A peer in one benchmark. It needs none of the further packages that it lists.
+deepproblog: setup
+	$(BIN)/pip install --quiet --no-deps deepproblog==2.1.0
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

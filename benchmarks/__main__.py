@@ -44,6 +44,9 @@ BENCHMARKS = {
     "global_speed": "debates",
     "weak": "weak",
     "label_model": "weak",
+    "problog": "problog",
+    "lfi": "problog",
+    "addition": "addition",
     "setfit": "codebooks",
 }
 

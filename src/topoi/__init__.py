@@ -12,9 +12,8 @@ if TYPE_CHECKING:
     from topoi.api.coding import code, codebook
     from topoi.api.errors import errors
     from topoi.api.estimator import TextClassifier
-    from topoi.api.learning import learn, neighbours
     from topoi.api.matching import events
-    from topoi.api.rules import check, explain, infer
+    from topoi.api.rules import check, explain, infer, learn, neighbours
 
 __all__ = [
     "TextClassifier",
@@ -41,8 +40,8 @@ _MODULES = {
     "check": "rules",
     "explain": "rules",
     "infer": "rules",
-    "learn": "learning",
-    "neighbours": "learning",
+    "learn": "rules",
+    "neighbours": "rules",
     "code": "coding",
     "codebook": "coding",
     "demo": "auditing",

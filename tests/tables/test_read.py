@@ -8,7 +8,6 @@ import pytest
 import xlsxwriter
 
 from topoi import TopoiError
-from topoi.tables import read
 from topoi.tables.read import read_table
 
 CLEAN = pl.DataFrame({"id": ["007", "008"], "text": ['Café, "yes"; no', "two\nlines"], "label": ["NA", "None"]})
@@ -92,7 +91,7 @@ def test_a_bad_file_gets_a_message_with_its_cause(tmp_path, name, content, messa
 
 
 def test_the_size_limit_applies_once_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(read, "MAX_BYTES", 10_000)
+    monkeypatch.setattr("topoi.tables.content.MAX_BYTES", 10_000)
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"a" * 100_000))
     with pytest.raises(TopoiError, match="once unpacked"):
         read_table(tmp_path / "a.csv.gz")

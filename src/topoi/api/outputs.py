@@ -1,31 +1,34 @@
-"""Writing results: one table, or a folder with a report."""
+"""Writing results: one table, or a folder with a report. Tables' code is loaded only once one is written."""
 
 import html
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
-
-import polars as pl
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from topoi.api.arguments import PathLike
 from topoi.jobs.results import UNLISTED, Result
 from topoi.runtime.errors import require_choice
 from topoi.runtime.files import check_targets, replacing
 from topoi.runtime.progress import note
-from topoi.tables.read import paths_among
-from topoi.tables.write import FORMATS, check_format, write_table
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def input_files(*sources: Any) -> tuple[Path, ...]:
     """The files among these arguments, and in those that are folders."""
+    from topoi.tables.read import paths_among
+
     paths = [path.resolve() for path in paths_among(*sources)]
     return tuple(file for path in paths for file in (path.rglob("*") if path.is_dir() else [path]))
 
 
 def table_target(out: PathLike | None, *inputs: Any) -> tuple[Path, ...]:
     """No path, or the one that `out` names, checked before the long work."""
+    from topoi.tables.write import check_format
+
     if out is None:
         return ()
     target = Path(out).expanduser()
@@ -34,13 +37,17 @@ def table_target(out: PathLike | None, *inputs: Any) -> tuple[Path, ...]:
     return (target,)
 
 
-def write_rows(rows: pl.DataFrame, targets: Sequence[Path]) -> None:
+def write_rows(rows: "pl.DataFrame", targets: Sequence[Path]) -> None:
+    from topoi.tables.write import write_table
+
     with replacing(*targets) as drafts:
         for draft in drafts:
             write_table(rows, draft)
 
 
 def report_targets(out: PathLike, job: str, tables: Iterable[str], format: str, inputs: Iterable[Path]) -> list[Path]:
+    from topoi.tables.write import FORMATS
+
     require_choice("--format", format, FORMATS)
     names = ["report.html", f"{job}.json", *(f"{table}.{format}" for table in tables)]
     targets = [Path(out).expanduser() / name for name in names]
@@ -63,11 +70,13 @@ class Reported(Result):
         """What the JSON file holds."""
         return self.to_dict()
 
-    def _tables(self) -> Mapping[str, pl.DataFrame]:
+    def _tables(self) -> Mapping[str, "pl.DataFrame"]:
         return {"rows": vars(self)["rows"]}
 
     def save(self, out: PathLike, format: str = "csv") -> tuple[Path, ...]:
         """Write the report, the JSON file and the tables into the folder `out`. Returns their paths, in that order."""
+        from topoi.tables.write import write_table
+
         tables = self._tables()
         targets = report_targets(out, self.job, tables, format, self.inputs)
         with replacing(*targets) as (report, summary, *drafts):

@@ -13,11 +13,11 @@ from topoi.runtime import defaults
 app = typer.Typer()
 
 Program = Annotated[
-    str, Argument(metavar="PROGRAM", help="A .topoi file, a PSL .json configuration, or an Alchemy .mln.")
+    str, Argument(metavar="PROGRAM", help="A .topoi file, a PSL .json, an Alchemy .mln or a ProbLog .pl.")
 ]
 Runnable = Annotated[
     str,
-    Argument(metavar="PROGRAM", help="A .topoi file, a PSL .json, an Alchemy .mln, or a folder from `topoi learn`."),
+    Argument(metavar="PROGRAM", help="A .topoi, PSL .json, Alchemy .mln or ProbLog .pl, or a learned model."),
 ]
 Model = Annotated[str | None, Option(metavar="DIR", help="A folder from `topoi learn`, to weigh the program's rules.")]
 Mode = Annotated[str | None, Option(metavar="NAME", help="map, soft or marginal; by default the syntax's own.")]
@@ -25,7 +25,15 @@ Facts = Annotated[
     list[str] | None, Option(metavar="NAME=FILE", help="A table for a predicate, or in place of a file. Repeatable.")
 ]
 Evidence = Annotated[list[str] | None, Option(metavar="FILE", help="For a .mln program: a .db file. Repeatable.")]
-Query = Annotated[list[str] | None, Option(metavar="P,Q", help="For a .mln program: the predicates to infer.")]
+Query = Annotated[
+    list[str] | None,
+    Option(
+        metavar="WHAT", help="For a .mln: the predicates to infer, as P,Q. For a .pl: an atom, in place of its own."
+    ),
+]
+Examples = Annotated[
+    str | None, Option(metavar="FILE", help="For a .pl: a table whose columns are atoms, or the variables of --query.")
+]
 TimeLimit = Annotated[float, Option(metavar="SECONDS", help="About how long solving may take.")]
 
 
@@ -53,6 +61,13 @@ def infer(
     facts: Facts = None,
     evidence: Evidence = None,
     query: Query = None,
+    examples: Examples = None,
+    group: Annotated[
+        str | None, Option(metavar="COL", help="With --examples: rows that share it are one example.")
+    ] = None,
+    samples: Annotated[
+        int | None, Option(metavar="N", help="For a .pl: estimate from N draws, with intervals.")
+    ] = None,
     time_limit: TimeLimit = defaults.TIME_LIMIT,
     device: options.Device = "auto",
     format: options.Format = "csv",
@@ -98,7 +113,11 @@ def learn(
     ] = None,
     group: Annotated[
         str | None,
-        Option(metavar="ARGUMENT", help="Such as thread: what a split keeps whole. By default, what rules link."),
+        Option(
+            metavar="ARGUMENT",
+            help="Such as thread: what a split keeps whole. By default, what rules link. "
+            "For a .pl: the column whose rows are one example.",
+        ),
     ] = None,
     folds: Annotated[
         int | None,
@@ -111,6 +130,14 @@ def learn(
     facts: Facts = None,
     evidence: Evidence = None,
     query: Query = None,
+    examples: Examples = None,
+    networks: Annotated[
+        list[str] | None, Option(metavar="NAME=KIND", help="For a .pl: what an nn(...) is, as reader=text. Repeatable.")
+    ] = None,
+    batch_size: Annotated[int | None, Option(metavar="N", help="Examples a batch, in training a network.")] = None,
+    time_limit: Annotated[
+        float, Option(metavar="SECONDS", help="For a .pl: for each grounding and compiling.")
+    ] = defaults.TIME_LIMIT,
     epochs: Annotated[int | None, Option(metavar="N", help="At most; by default 40, or 4 in fine-tuning.")] = None,
     learning_rate: Annotated[float | None, Option(metavar="RATE", help="In fine-tuning; by default 5e-5.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the checkpoint of the same command.")] = False,

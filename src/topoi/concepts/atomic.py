@@ -13,7 +13,8 @@ import polars as pl
 from topoi.runtime.errors import TopoiError, first_line
 from topoi.runtime.files import cache_folder
 from topoi.runtime.progress import note
-from topoi.tables.read import check_size, decode, parse_table, read_bytes, table_format
+from topoi.tables.content import check_size, read_bytes
+from topoi.tables.read import decode, parse_table, table_format
 
 URL = "https://storage.googleapis.com/ai2-mosaic/public/atomic/v1.0/atomic_data.tgz"
 RELATIONS = ("oEffect", "oReact", "oWant", "xAttr", "xEffect", "xIntent", "xNeed", "xReact", "xWant")

@@ -11,7 +11,8 @@ import polars as pl
 from topoi.concepts import atomic
 from topoi.runtime.errors import TopoiError, listed
 from topoi.tables.columns import cells, find_column
-from topoi.tables.read import Table, parse_table, read_bytes
+from topoi.tables.content import read_bytes
+from topoi.tables.read import Table, parse_table
 
 STRUCTURES = ("religion", "economy", "family", "government", "education", "technology")
 BUILT_IN = "builtin"

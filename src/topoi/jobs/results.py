@@ -3,8 +3,6 @@
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, ClassVar
 
-import polars as pl
-
 UNLISTED = {"listed": False}  # as a field's metadata, keeps it out of `to_dict`
 
 
@@ -15,7 +13,7 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """All but the tables, as JSON can hold it."""
         parts = {each.name: getattr(self, each.name) for each in fields(self) if each.metadata != UNLISTED}
-        kept = {name: part for name, part in parts.items() if not isinstance(part, pl.DataFrame)}
+        kept = {name: part for name, part in parts.items() if not hasattr(part, "write_parquet")}
         return {"format_version": self.format_version, **plain(kept)}
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 _TAIL = 0.975
+_Z = float(special.ndtri(_TAIL))
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,15 @@ def share(hits: NDArray[np.bool_], groups: NDArray[np.intp] | None = None) -> Es
     >>> [round(end, 3) for end in vars(share(np.arange(10) < 8)).values()]
     [0.8, 0.49, 0.943]
     """
-    rate, size, z = float(hits.mean()), float(len(hits)), float(special.ndtri(_TAIL))
+    rate, size, z = float(hits.mean()), float(len(hits)), _Z
     if groups is not None and (count := len(np.unique(groups))) < len(hits):
         error, freedom = _robust_error((hits - rate) / size, groups)
         size = min(size, rate * (1 - rate) / error**2) if error > 1e-12 else count
         z = float(special.stdtrit(max(freedom, 1), _TAIL))
+    return wilson(rate, size, z)
+
+
+def wilson(rate: float, size: float, z: float = _Z) -> Estimate:
     centre = (rate + z**2 / (2 * size)) / (1 + z**2 / size)
     margin = z * (rate * (1 - rate) / size + z**2 / (4 * size**2)) ** 0.5 / (1 + z**2 / size)
     return Estimate(rate, max(0.0, centre - margin), min(1.0, centre + margin))

@@ -1,11 +1,9 @@
 """The one entrance for users' tables: files and frames in, a polars frame with its origin out."""
 
-import gzip
 import hashlib
 import io
 import os
 import zipfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,13 +14,13 @@ import polars as pl
 
 from topoi.runtime.errors import TopoiError, first_line, listed
 from topoi.runtime.progress import note
+from topoi.tables.content import MAX_BYTES, check_size, read_bytes
 from topoi.tables.delimited import read_delimited
 from topoi.tables.grid import filled, find_header, frame_from_grid
 from topoi.tables.records import from_pandas, read_json
 
 Source = Any  # a path, or a pandas, polars or Arrow frame; only polars is sure to be installed
 
-MAX_BYTES = 2**30  # once unpacked
 MAX_ROWS = 2_000_000
 
 _SEPARATORS = {".csv": ",", ".txt": "\t", ".tsv": "\t", ".tab": "\t"}
@@ -54,17 +52,6 @@ def read_table(source: Source, name: str = "data", wanted: Sequence[str] = ()) -
         raise TopoiError(f"{name} has no rows.")
     _check_rows(frame.height, name)
     return Table(frame, name, hashlib.sha256(content).hexdigest())
-
-
-def read_bytes(path: Path) -> bytes:
-    """A file's content, unpacked if its name ends in .gz."""
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise TopoiError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
-    check_size(len(content), path.name)
-    return content
 
 
 def decode(content: bytes, name: str) -> str:
@@ -100,11 +87,6 @@ def parse_table(content: bytes, name: str, wanted: Sequence[str] = ()) -> pl.Dat
         f"{name}: the name should end in .csv, .tsv, .json, .jsonl (or any of these and .gz), "
         ".xlsx or .parquet. Export it as one of them."
     )
-
-
-def check_size(size: int, name: str) -> None:
-    if size > MAX_BYTES:
-        raise TopoiError(f"{name} is over {MAX_BYTES / 2**30:g} GiB once unpacked. Use a part of it.")
 
 
 def _check_rows(rows: int, name: str) -> None:

@@ -12,7 +12,8 @@ from topoi.concepts.codebooks.yamlfile import parse_yaml
 from topoi.concepts.knowledge import load_knowledge
 from topoi.runtime.defaults import CODEBOOKS
 from topoi.runtime.errors import TopoiError, listed
-from topoi.tables.read import Table, decode, parse_table, read_bytes, table_format
+from topoi.tables.content import read_bytes
+from topoi.tables.read import Table, decode, parse_table, table_format
 
 MAX_BYTES = 20 * 2**20
 YAML = (".yaml", ".yml")

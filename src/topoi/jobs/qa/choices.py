@@ -12,7 +12,8 @@ from topoi.jobs.qa.questions import Questions
 from topoi.jobs.qa.replies import Choices, read_choices, without_missing
 from topoi.runtime.errors import TopoiError, counted, listed
 from topoi.tables import columns
-from topoi.tables.read import Source, Table, decode, paths_among, read_bytes, read_table, table_format
+from topoi.tables.content import read_bytes
+from topoi.tables.read import Source, Table, decode, paths_among, read_table, table_format
 from topoi.tables.spelling import label_key
 
 _KEY = ("correct", "correct_answer", "label_letter", "answer_key", "gold", "label", "label_ix", "answer")

@@ -1,6 +1,5 @@
 """What `topoi learn` saves, and how it weighs a program's groundings on new tables."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ import polars as pl
 from topoi.jobs import folders
 from topoi.logic.ground.grounding import Grounding, ground
 from topoi.logic.program import Program, Statement
+from topoi.logic.solve.solver import MODES
 from topoi.runtime.errors import TopoiError
 
 if TYPE_CHECKING:
@@ -63,20 +63,12 @@ class Model:
                 modules,
                 device,
             )
-            _ = model.parts
+            _ = model.parts, MODES[saved["mode"]]
         return model
 
     @property
     def parts(self) -> dict[str, Path]:
         return {name: self.folder / Path(file).name for name, file in dict(self.saved["files"]).items()}
-
-    @property
-    def record(self) -> dict[str, str]:
-        """For provenance."""
-        digest = hashlib.sha256()
-        for path in (*sorted(self.folder.glob("*.safetensors")), self.folder / "model.json"):
-            digest.update(path.read_bytes())
-        return {"name": self.folder.resolve().name, "sha256": digest.hexdigest()}
 
     def notes(self, program: Program) -> list[str]:
         seen = {sha256 for path, sha256 in program.files.items() if path not in program.parts.values()}

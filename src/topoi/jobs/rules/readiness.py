@@ -13,8 +13,6 @@ from topoi.runtime.errors import TopoiError, counted
 if TYPE_CHECKING:
     from topoi.logic.learn.networks import Networks
 
-METHODS = ("local", "joint", "global", "likelihood", "weak")
-
 
 def choose_method(program: Program, method: str | None) -> str:
     """Or "links", where only the shared space is to be learned."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -16,13 +15,9 @@ from topoi.logic.learn.training import Training
 from topoi.logic.learn.weighing import Unknowns
 from topoi.logic.network import Floats, Mask
 from topoi.logic.program import Statement
-from topoi.models.encoder import Encoder
-from topoi.models.potentials.descent import Descent
 from topoi.models.potentials.module import Potentials
-from topoi.models.potentials.reading import Reading, Source, Vocabulary
+from topoi.models.potentials.reading import Reading, Vocabulary
 from topoi.models.potentials.space import entity_table, link_sizes, train_space
-
-_EPOCHS, _TUNING_EPOCHS = 40, 4
 
 
 def network_inputs(grounding: Grounding, unknowns: Unknowns) -> Iterator[tuple[Statement, pl.DataFrame]]:
@@ -58,13 +53,12 @@ class Networks:
         reading = Reading(
             [each.head for each in self.statements if each.head], [each for _, each in pairs], Vocabulary()
         )
-        self.encoders = {source: _encoder(source, training) for source in reading.texts}
+        self.encoders = {source: training.encoder(source[0]) for source in reading.texts}
         self.model = Potentials(reading, self.encoders, training.modules, len(problem.unknowns.start), problem.seed)
-        self.descent = Descent(self.model, problem.seed, training.rate, training.checkpoints)
-        self.epochs = training.epochs or (_TUNING_EPOCHS if self.descent.slow else _EPOCHS)
+        self.descent = training.descent(self.model, problem.seed)
         self._local = Local(problem.grounding, problem.unknowns, problem.nodes)
         if link_sizes(self.model):
-            train_space(self.descent, self.epochs, problem.rng())
+            train_space(self.descent, self.descent.epochs, problem.rng())
         self._start = self.model.state()
 
     def fit(self, values: Floats, epochs: int | None = None, held: Floats | None = None, balanced: bool = False) -> int:
@@ -72,7 +66,7 @@ class Networks:
         self.model.load_state_dict(self._start)
         epoch = partial(local_epoch, self.model, self._local.examples(values, balanced), self.descent.batch)
         judge = None if held is None else partial(mean_loss, self.model, self._local.examples(held, balanced))
-        return self.descent.run(epoch, self.epochs if epochs is None else epochs, judge)
+        return self.descent.run(epoch, self.descent.epochs if epochs is None else epochs, judge)
 
     def scores(self) -> Floats:
         return self.model.scores(self._problem.unknowns.weighing.instances)
@@ -92,8 +86,3 @@ class Networks:
                 copies[decisions[variables[np.isin(instances, instances[held[variables]])]]] = True
         # Where nearly all texts recur, they are categories and not copies.
         return chosen & ~copies[decisions] if (chosen & ~copies[decisions]).sum() >= chosen.sum() / 4 else chosen
-
-
-def _encoder(source: Source, training: Training) -> Encoder:
-    beside = training.folder / Path(source[0]).expanduser()
-    return Encoder(str(beside) if beside.is_dir() else source[0], training.device)

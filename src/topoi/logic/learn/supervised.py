@@ -102,7 +102,7 @@ class Supervised:
 
         if not (
             epochs := self._train(
-                method, replace(fold.fitted, scalars=joint.scalars), fold.rest, networks.epochs, judge
+                method, replace(fold.fitted, scalars=joint.scalars), fold.rest, networks.descent.epochs, judge
             )
         ):
             return replace(joint, epochs=joint.epochs | {method: 0})

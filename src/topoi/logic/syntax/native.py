@@ -13,6 +13,7 @@ from topoi.logic.syntax.native_rules import NativeRules
 from topoi.logic.syntax.nets import read_nets
 from topoi.logic.syntax.parsing import Files, Fragment
 from topoi.logic.syntax.supplies import Supplies
+from topoi.models.potentials.heads import Input
 
 _GRAMMAR = (
     r"""
@@ -57,6 +58,13 @@ COMPARE: /[<>=!]=|[<>=]/
     + expressions.GRAMMAR
 )
 _EXPECTED = expressions.EXPECTED | {"HARD": '"hard:"', "LEARN": '"learn:"', "EXPECT": '"expect:"'}
+
+
+def parse_net(name: str, text: str) -> tuple[Input, ...]:
+    """From what follows the "=" of a declaration."""
+    fragment = Fragment.of(f"--networks {name}", f"net n = {text}")
+    nodes: list[Any] = fragment.parse(_GRAMMAR, _EXPECTED).children
+    return read_nets(nodes[:1], fragment)["n"]
 
 
 def parse_native(fragment: Fragment, files: Files, supplies: Supplies) -> Program:

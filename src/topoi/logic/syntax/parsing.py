@@ -14,7 +14,8 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput
 
 from topoi.logic.program import Place, Predicate, Statement
 from topoi.runtime.errors import counted, listed
-from topoi.tables.read import decode, read_bytes
+from topoi.tables.content import read_bytes
+from topoi.tables.read import decode
 
 MAX_CHARACTERS, MAX_DEPTH, MAX_PARTS = 1_000_000, 60, 200  # of the rules; of nesting; of one rule's atoms and numbers
 

@@ -35,10 +35,18 @@ class _Progress:
 class Descent:
     """Each run is a stage. With a `folder`, stages are saved there as they go, and are taken up from what is there."""
 
-    def __init__(self, model: Potentials, seed: int, rate: float | None = None, folder: Path | None = None) -> None:
+    def __init__(
+        self,
+        model: Potentials,
+        seed: int,
+        epochs: int | None,
+        batch: int | None,
+        rate: float | None,
+        folder: Path | None,
+    ) -> None:
         self.model, self._seed, self._rate, self._folder, self._stage = model, seed, rate, folder, 0
         self.slow = any(isinstance(each, Tuned) for each in model.sources)
-        self.batch = 16 if self.slow else 128
+        self.epochs, self.batch = epochs or (4 if self.slow else 40), batch or (16 if self.slow else 128)
 
     def run(self, epoch: Epoch, epochs: int, judge: Callable[[], float] | None = None, pace: float = 1.0) -> int:
         """Ends with the model of the epoch that `judge` gives the least, or of the last, and returns that epoch."""
@@ -88,7 +96,7 @@ class Descent:
             }
             for kind, rate in rates.items()
         ]
-        return torch.optim.Adam(groups, fused=True)
+        return torch.optim.Adam([each for each in groups if each["params"]], fused=True)
 
     def _save(self, progress: _Progress, best: State, optimiser: torch.optim.Adam) -> None:
         if self._folder is None:

@@ -33,9 +33,11 @@ class Potentials(nn.Module):
         modules: Mapping[str, nn.Module],
         scalars: int,
         seed: int,
+        tensors: Tensor | None = None,
     ) -> None:
         super().__init__()
         self.reading, self._places = reading, {source: place for place, source in enumerate(reading.texts)}
+        self._tensors = tensors
         self.spatial = any(
             not head.outputs or any(each.reader == "entity" for each in head.inputs) for head in reading.heads
         )
@@ -56,6 +58,10 @@ class Potentials(nn.Module):
 
     def forward(self, instances: Sequence[Rows]) -> list[Tensor]:
         """For the first heads, these instances' scores: (rows, outputs). For a link, its two ends: (2, rows, WIDTH)."""
+        return [each.cpu() for each in self.in_place(instances)]
+
+    def in_place(self, instances: Sequence[Rows]) -> list[Tensor]:
+        """The same, with the scores of a network from Python left on its device."""
         asked = list(zip(self.reading.parts, instances, strict=False))
         encoded: dict[Source, tuple[Rows, Tensor]] = {}
         for source, place in self._places.items():
@@ -107,7 +113,7 @@ class Potentials(nn.Module):
         if head.inputs[0].reader == "python":
             if not isinstance(module := self.custom.get(head.net), nn.Module):
                 raise TopoiError(f'{head.net} is a network from Python. Call with networks={{"{head.net}": module}}.')
-            return Custom(head, parts[0], module)
+            return Custom(head, parts[0], module, self._tensors)
         dense = sum(map(self._width, parts))
         placed = self.spatial and head.kind
         return Scorer(

@@ -60,27 +60,33 @@ class Scorer(nn.Module):
 
 
 class Custom(nn.Module):
-    """A user's module. It gets a list of texts for each argument, or a tensor for a number."""
+    """A user's module. It gets a list of texts for each argument, or a tensor of numbers or of `tensors`."""
 
-    def __init__(self, head: Head, part: Part, module: nn.Module) -> None:
+    def __init__(self, head: Head, part: Part, module: nn.Module, tensors: Tensor | None) -> None:
         super().__init__()
-        self._head, self._part, self.module = head, part, module
+        self._head, self._tensors, self.module = head, tensors, module
+        self._columns = [
+            (kind, each.cast({"number": pl.Float32, "tensor": pl.Int64}.get(kind, pl.String)).to_numpy())
+            for each, kind in zip(part.raw, part.input.kinds, strict=True)
+        ]
 
     def forward(self, rows: Rows, *_: object) -> Tensor:
-        device = next(self.module.parameters(), torch.zeros(())).device
-        arguments = [
-            each.gather(rows).cast(pl.Float32).to_torch().to(device)
-            if kind == "number"
-            else each.gather(rows).to_list()
-            for each, kind in zip(self._part.raw, self._part.input.kinds, strict=True)
-        ]
+        device, arguments = next(self.module.parameters(), torch.zeros(())).device, list[object]()
+        for kind, cells in self._columns:
+            if kind in ("number", "tensor"):
+                values = torch.from_numpy(cells[rows])
+                arguments.append(
+                    (values if kind == "number" or self._tensors is None else self._tensors[values]).to(device)
+                )
+            else:
+                arguments.append(cells[rows].tolist())
         scores, shape = self.module(*arguments), (len(rows), len(self._head.outputs))
         if not isinstance(scores, Tensor) or (scores[:, None] if scores.ndim == 1 else scores).shape != shape:
             found = f"shape {tuple(scores.shape)}" if isinstance(scores, Tensor) else type(scores).__name__
             raise TopoiError(
                 f"{self._head.net} must return a tensor of shape {shape}, a row for each input, but gave {found}."
             )
-        return scores.reshape(shape).float().cpu()
+        return scores.reshape(shape).float()
 
 
 class _SparseProduct(torch.autograd.Function):

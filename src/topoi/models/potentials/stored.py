@@ -52,6 +52,7 @@ def load_potentials(
     inputs: Sequence[pl.DataFrame | None],
     modules: Mapping[str, Any],
     device: str,
+    tensors: Any = None,
 ) -> "Potentials":
     """For new `inputs`, one for each head that is in use."""
     import safetensors.torch
@@ -74,7 +75,7 @@ def load_potentials(
         for own in [folder / f"encoder-{place}"]
     }
     model, state = (
-        Potentials(reading, encoders, modules, 0, 0),
+        Potentials(reading, encoders, modules, 0, 0, tensors),
         safetensors.torch.load_file(folder / "networks.safetensors"),
     )
     state["entities"] = torch.cat([state["entities"], 0 * model.entities.detach()[len(state["entities"]) :]])

@@ -1,0 +1,1 @@
+"""Answering, explaining and learning ProbLog programs."""

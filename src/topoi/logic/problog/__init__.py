@@ -1,0 +1,1 @@
+"""ProbLog programs. The `problog` package parses and grounds them; compiling, evaluating and learning are here."""
