@@ -53,7 +53,9 @@ def majority(votes: np.ndarray) -> np.ndarray:
     return best / best.sum(axis=1, keepdims=True)
 
 
-def taught(train: pl.DataFrame, test: pl.DataFrame, chances: np.ndarray, voted: np.ndarray) -> np.ndarray:
+def taught(
+    train: pl.DataFrame, test: pl.DataFrame, chances: np.ndarray, voted: np.ndarray, balanced: bool = False
+) -> np.ndarray:
     """The same network and early stopping, on the rows that have a vote, with these probabilities as their labels."""
     from topoi.logic.learn.labels import read_labels
     from topoi.logic.learn.networks import Networks
@@ -69,10 +71,17 @@ def taught(train: pl.DataFrame, test: pl.DataFrame, chances: np.ndarray, voted: 
     values[np.flatnonzero(voted)] = chances[voted]
     values, rng = values.ravel(), np.random.default_rng(0)
     folds = problem.labels.folds(~np.isnan(values), 3, rng)
-    epochs = [networks.fit(np.where(held, np.nan, values), held=np.where(held, values, np.nan)) for held in folds]
-    networks.fit(values, round(np.mean(epochs)))
+    epochs = [
+        networks.fit(np.where(held, np.nan, values), held=np.where(held, values, np.nan), balanced=balanced)
+        for held in folds
+    ]
+    networks.fit(values, round(np.mean(epochs)), balanced=balanced)
     asked = np.arange(len(values)) >= chances.size
-    return problem.answer(asked, problem.unknowns.start, networks.scores()).reshape(-1, len(LABELS)).argmax(axis=1)
+    return (
+        problem.answer(asked, problem.unknowns.start, networks.scores(), (), np.full(len(asked), 0.5))
+        .reshape(-1, len(LABELS))
+        .argmax(axis=1)
+    )
 
 
 def learned(train: pl.DataFrame, test: pl.DataFrame, more: str = "") -> list[np.ndarray]:
@@ -99,6 +108,8 @@ def weak(name: str = "cotfas", more: str = "") -> dict:
         found = {
             "majority vote": taught(train, test, majority(votes), voted),
             "Snorkel": taught(train, test, snorkel(votes, len(LABELS)), voted),
+            "majority vote, balanced": taught(train, test, majority(votes), voted, True),
+            "Snorkel, balanced": taught(train, test, snorkel(votes, len(LABELS)), voted, True),
         }
         found |= zip(("Topoi's network", "with the functions"), learned(train, test, more), strict=True)
         for method, each in found.items():
@@ -115,9 +126,7 @@ def weak(name: str = "cotfas", more: str = "") -> dict:
     def shown(values: np.ndarray) -> str:
         return "{:.3f} ({:.3f} to {:.3f})".format(values[0], *np.quantile(values[1:], [0.025, 0.975]))
 
-    gains = {
-        f"network less {peer}": shown(scores["Topoi's network"] - scores[peer]) for peer in ("majority vote", "Snorkel")
-    }
+    gains = {f"network less {peer}": shown(scores["Topoi's network"] - scores[peer]) for peer in list(scores)[:4]}
     return {
         "rows": rows.height,
         "with a vote": float(voted.mean()),

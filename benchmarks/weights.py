@@ -65,7 +65,7 @@ def citations(name: str, rng: np.random.Generator) -> Iterator[tuple[list[str], 
         )
 
 
-def trust(_: str, rng: np.random.Generator) -> Iterator[tuple[list[str], Parts, Parts]]:
+def trust(name: str, rng: np.random.Generator) -> Iterator[tuple[list[str], Parts, Parts]]:
     """8 folds. To learn, the fold's links are dropped and those of the fold before are the targets."""
     trusts = read("epinions/trusts.txt")
     folds = rng.integers(8, size=trusts.height)
@@ -79,6 +79,12 @@ def trust(_: str, rng: np.random.Generator) -> Iterator[tuple[list[str], Parts, 
         }
 
     priors = ["1.0: Knows(A, B) & Prior('0') -> Trusts(A, B) ^2", "1.0: Knows(A, B) & Trusts(A, B) -> Prior('0') ^2"]
+    if name != "epinions":  # a user's other links, out or in, tend to have the same sign
+        priors += [
+            f"1.0: Knows(A, B) & Knows({ends}) & ({other} != C) & {sign}Trusts({ends}) -> {sign}Trusts(A, B) ^2"
+            for ends, other in (("A, C", "B"), ("C, B", "A"))
+            for sign in ("", "!")
+        ]
     for fold in range(8):
         yield (
             [*balance_rules(), *priors],
@@ -112,7 +118,7 @@ def means(figures: list[dict[str, float]]) -> dict[str, str]:
     }
 
 
-SETS = {"cora": citations, "citeseer": citations, "epinions": trust}
+SETS = {"cora": citations, "citeseer": citations, "epinions": trust, "epinions, four more rules": trust}
 
 
 def weights(seed: int = 0) -> dict:
@@ -132,7 +138,7 @@ def weights(seed: int = 0) -> dict:
 def weights_speed() -> dict:
     """Whole processes that only learn, on each first split. Both sets of weights are then scored by Topoi."""
     figures = {}
-    for name, splits in SETS.items():
+    for name, splits in list(SETS.items())[:3]:
         rules, learn, infer = next(splits(name, np.random.default_rng(0)))
         with tempfile.TemporaryDirectory() as folder:
             program, model = write(Path(folder), rules, learn, infer), Path(folder) / "model"

@@ -51,17 +51,52 @@ def test_a_saved_model_answers_for_new_tables_as_the_unsaved_one(learned, write)
     assert answers[0] == answers[1] == topoi.infer(write(STANCE), model=folder, facts=facts, mode="marginal").atoms
     explained = topoi.explain(folder, "Stance(p258,anti)", facts=facts)
     assert explained.value == 1
-    assert any(each.rule.line == 11 and each.rule.weight != 1 for each in explained.supporting)
+    assert any(each.rule.line == 11 and "anti" in each.rule.text for each in explained.supporting)
+    assert [each.rule.line for each in (*explained.supporting, *explained.opposing)].count(11) == 1
     assert "flatter" in topoi.infer(folder, facts={"posts.csv": POSTS}).notes[-1]
 
 
-def test_shuffled_labels_score_at_chance_though_every_text_has_a_copy(write):
+@pytest.mark.parametrize(
+    ("rules", "copies"),
+    [
+        (f"net reader = words{RULE}", 2),
+        (f"net reader = words{RULE}", 10),
+        ("net r = words + entity r(B, P): Post(P, B) -> Stance(P, S)", 3),
+        (
+            "open Holds(post, side: one of {pro, anti}) net r = words r(B): Post(P, B) -> Holds(P, S) hard: Holds(P, S) -> Stance(P, S)",
+            3,
+        ),
+    ],
+)
+def test_shuffled_labels_score_at_chance_though_every_text_has_copies(write, rules, copies):
     posts = POSTS.with_columns(
         stance=coin(np.full(POSTS.height, 0.5)), body=pl.col("post").hash().cast(pl.String).repeat_by(2).list.join(" ")
     )
-    doubled = pl.concat([posts, posts.with_columns(pl.col("post") + "b")])
-    found = learn(write(f"{ONE}net reader = words{RULE}"), doubled, folds=5).comparison["Stance"].methods
-    assert all(each.accuracy.value < 0.6 for each in found.values())
+    every = pl.concat(
+        posts[:150].with_columns(pl.col("post") + f"-{at}", pl.col("body") + f"  https://t.co/{at}")
+        for at in range(copies)
+    )
+    compared = learn(write(ONE + rules), every, folds=2, epochs=5).comparison["Stance"]
+    assert compared.groups == 60
+    assert all(each.accuracy.value < 0.7 for each in compared.methods.values())
+
+
+@pytest.mark.parametrize("share", [0.2, 0.8])
+def test_a_network_is_not_credited_with_the_base_rate(write, share):
+    posts = POSTS.with_columns(stance=coin(np.full(POSTS.height, share)))
+    compared = learn(
+        write(f"{ONE}net reader = words{RULE} learn 0: Post(P, _) & P = p1 -> Stance(P, pro)"), posts, folds=5, epochs=3
+    ).comparison["Stance"]
+    assert abs(compared.without[0].change.value) < 0.03
+    assert min(each.accuracy.value for each in compared.methods.values()) > compared.majority_baseline - 0.03
+
+
+def test_remembered_authors_are_named_as_such_in_any_letter_case(write):
+    path = write(ONE.replace("body: text", "author") + "learn(A): Post(P, A) -> Stance(P, pro)")
+    assert "only for known ones" in (model := learn(path, folds=5)).notes[-1]
+    assert learn(path, folds=5, group="author").comparison["Stance"].methods["learned"].accuracy.value < 0.7
+    new = pl.DataFrame({"post": ["a"], "author": ["Heron"]})
+    assert topoi.infer(model, facts={"posts.csv": new}, mode="marginal").atoms["Stance(a,pro)"] > 0.7
 
 
 def test_old_labels_never_score_new_tables(write, tmp_path):
@@ -269,6 +304,12 @@ def test_links_place_entities_and_an_unseen_one_gets_a_prediction(write):
         ("net n = words n(B): Post(P, B) -> Stance(P, pro) & Stance(P, anti)", {}, "one clause"),
         (f"net reader = words{RULE}", {"mode": "soft"}, "true or false"),
         (f"net reader = words{RULE}", {"group": "thred"}, "not an argument"),
+        ("learn: Stance(P, pro)", {"group": "side"}, "what Stance decides"),
+        (
+            "learn: Stance(P, pro) expect: sum(Stance(P, pro) for P) >= 40 * count(P)",
+            {"method": "weak"},
+            "no values can meet",
+        ),
         ("learn: Stance(P, pro)", {"method": "global"}, "for programs with networks"),
         (
             "learn: Stance(P, pro) hard: Stance(p1, S) -> Stance(p2, S) hard: !Stance(p2, S) | !Stance(p1, S)",

@@ -170,7 +170,7 @@ def test_facts_from_a_frame_and_from_a_codebook(run, write):
         ("Post(P, _, _) -> Stance(P, pro)", '3:1: unexpected "Post". Expected .*a weight'),
         ("1: Stance(P, pro", "3:17: unexpected end"),
         ("hard: Stance(P, pro) * Stance(P, anti) <= 1", "3:24: a constraint must be linear"),
-        ("hard: Stance(P, pro) -> Stance(P, anti) <= 1", "3:7: Stance is open, but a constraint's conditions"),
+        ("hard: Stance(P, pro) -> Stance(P, anti) <= 1", "3:7: Stance is open, but these conditions"),
         ("hard: sum(Stance(P, pro) for P if Post(P, A, _)) >= 1", "3:43: nothing says which values A takes"),
         ("given Age(post, years) from 'posts.csv'", '3:17: posts.csv has no column "years"'),
         ("given Age(post) from 'post.csv'", '3:22: there is no file "post.csv"'),

@@ -137,7 +137,7 @@ def test_past_the_limit_sampling_is_offered_and_covers_the_answer(write, monkeyp
     path = write(smokers(5), "a.pl")
     exact = topoi.infer(path).atoms
     monkeypatch.setattr(compiling, "_BUDGETS", ((20, 4),))
-    with pytest.raises(topoi.TopoiError, match="outgrows.*--samples"):
+    with pytest.raises(topoi.TopoiError, match=r"outgrows.*--samples"):
         topoi.infer(path)
     runs = [topoi.infer(path, samples=20_000, seed=seed) for seed in range(100)]
     assert np.mean([low <= exact[atom] <= high for each in runs for atom, (low, high) in each.intervals.items()]) > 0.9

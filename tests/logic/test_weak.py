@@ -33,6 +33,7 @@ def test_the_tutorials_table(write):
         ('matches(X, "\\d(st|nd) DOSE", "^side\\w")', [2, 5]),
         ("Expert(N) & has(X, N)", [3, 4]),
         ("short(X)", [2, 4]),
+        ('!Spam(X) & has(X, "fauci")', [3, 4]),
         ("guess(X, pro)", [3]),
         ("guess(X, S) & S != pro", [4]),
     ],
@@ -44,7 +45,7 @@ def test_what_a_function_covers(write, body, voted):
     }
     path = write(
         HEAD
-        + f'given Expert(name) fact Expert("Fauci") fact Expert("Whitty")\n2: Post(P, X) & {body} -> Stance(P, pro)\n1: Stance(P, anti)'
+        + f'given Spam(body: text) fact Spam("Sideways") given Expert(name) fact Expert("Fauci") fact Expert("Whitty")\n2: {body} & Post(P, X) -> Stance(P, pro)\n1: Stance(P, anti)'
     )
     table = topoi.infer(
         path, facts={"posts": pl.DataFrame({"post": range(6), "body": TEXTS})}, functions=functions
@@ -136,3 +137,15 @@ def test_the_value_with_most_functions_does_not_take_every_decision(write):
     facts = {"posts": posts, "votes": pl.concat([votes, *louder])}
     result = topoi.learn(write(PLANTED), method="weak", facts=facts)
     assert 0.35 < result.shares["Stance"].model["pro"] < 0.7
+
+
+def test_the_model_is_the_same_with_and_without_a_labels_clause(write):
+    posts, votes = planted(300)
+    linked = PLANTED + " 0.1: Post(P, _) & Post(Q, _) & Q = 0 & P != Q & Stance(Q, S) -> Stance(P, S)"
+    facts = {"posts": posts.with_columns(pl.when(pl.col("post") < 30).then("stance")), "votes": votes}
+    first, second = (
+        topoi.learn(write(each), method="weak", facts=facts)
+        for each in (linked, linked.replace('labels "posts" (post, stance)', ""))
+    )
+    assert (first.rules, first.epochs) == (second.rules, second.epochs)
+    assert first.epochs["local"] > 0

@@ -40,7 +40,8 @@ def learn(call: Call) -> Learning:
     program = load_program(call.program, programs.supplies(call, "learn"))
     options = call.options("method", "mode", "group", "folds", "epochs", "batch_size", "learning_rate")
     inputs, origin = tuple(each.resolve() for each in program.files), programs.origin(program, None, options, call.seed)
-    with training(call, inputs, origin) as how:
+    worked_out = [each.observed.hash_rows().sum() for name, each in program.predicates.items() if "#" in name]
+    with training(call, inputs, [origin, worked_out]) as how:
         result = run_learning(program, Plan(call.method, call.mode, call.group, call.folds, call.seed, how), origin)
         return saved(noted(Learning(**vars(result), inputs=inputs, callables=call.functions)), call.out, call.format)
 

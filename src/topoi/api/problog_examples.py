@@ -111,7 +111,7 @@ def _table(examples: Any) -> tuple[Table, list[str], Any]:
         else each
         for name, each in examples.items()
     }
-    table = read_table(pl.DataFrame(columns), "examples")
+    table = read_table(pl.DataFrame(columns, strict=False), "examples")
     if not deep:
         return table, [], None
     import torch

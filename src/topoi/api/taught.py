@@ -1,5 +1,6 @@
 """What every result of `topoi.learn` can do, and how a call's networks are trained."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -54,12 +55,22 @@ class Taught(Reported):
 
 
 @contextmanager
-def training(call: Call, inputs: Sequence[Path], origin: dict[str, Any]) -> Iterator[Training]:
+def training(call: Call, inputs: Sequence[Path], origin: object) -> Iterator[Training]:
     """Checks the output before the long work, and keeps checkpoints until that has ended well."""
     require_choice("--format", call.format, FORMATS)
     if call.out is not None:
         check_folder(call.out, inputs)
-    with checkpoints(call.out, [origin, repr(call.networks)], call.resume) as folder:
+    with checkpoints(
+        call.out, [origin, {name: _fingerprint(each) for name, each in call.networks.items()}], call.resume
+    ) as folder:
         yield Training(
             call.program.parent, call.networks, call.device, call.epochs, call.learning_rate, folder, call.batch_size
         )
+
+
+def _fingerprint(network: Any) -> str:
+    """Of a module's layers and starting weights."""
+    digest = hashlib.sha256(repr(network).encode())
+    for each in network.state_dict().values() if hasattr(network, "state_dict") else ():
+        digest.update(each.detach().cpu().double().numpy().tobytes())
+    return digest.hexdigest()

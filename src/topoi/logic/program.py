@@ -116,6 +116,7 @@ class Statement:
     weight: float | None  # None if it is hard
     variables: tuple[tuple[int, int, str], ...] = ()  # the start, end and name of each one in `text`
     implied: bool = False  # by a declaration
+    squared: bool = False
     learned: Learned | None = None  # then `weight` is where learning starts
     mark: str = ""  # what stands before the colon, unless that is a weight or "hard"
 

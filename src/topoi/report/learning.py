@@ -31,7 +31,7 @@ def summarise_learning(result: LearningResult) -> Summary:
         model, vote = (
             joined(f"{share:.0%} {value}" for value, share in some.items()) for some in (each.model, each.majority_vote)
         )
-        points.append(Point(f"{name} as decided", "shares", f"{model}. Majority vote: {vote}, and the rest undecided."))
+        points.append(Point(f"{name} as decided", "shares", f"{model}. Majority vote: {vote}. Any others are ties."))
     if lines := [_rule(result, each) for each in result.rules[:_RULES_NAMED]]:
         more = [f"and {len(result.rules) - len(lines):,} more, in the report"] * (len(result.rules) > len(lines))
         points.append(Point("Rules", "rules", "\n".join([*lines, *more])))
@@ -93,8 +93,8 @@ def _headline(result: LearningResult) -> str:
     )
     for name, compared in list(result.comparison.items())[:1]:
         where = "the labels" if result.method == "weak" else "held-out labels"
-        accuracy = compared.methods[_saved(result)].accuracy.value
-        return f"{what} learned {source}: right on {accuracy:.1%} of {where} of {name}."
+        value, low, high = (100 * end for end in vars(compared.methods[_saved(result)].accuracy).values())
+        return f"{what} learned {source}: right on {value:.1f}% ({low:.0f} to {high:.0f}) of {where} of {name}."
     return f"{what} learned {source}. Its accuracy is not known."
 
 
@@ -114,10 +114,10 @@ def _points(estimate: Estimate) -> str:
 
 
 def _rule(result: LearningResult, rule: LearnedRule) -> str:
-    compared = next(iter(result.comparison.values()), None)
-    adds = (
-        f"; adds {_points(gain(compared.without[rule.number]))}" if compared and rule.number in compared.without else ""
-    )
+    gains = {name: each for name, each in result.comparison.items() if rule.number in each.without}
+    name = max(gains, key=lambda each: abs(gain(gains[each].without[rule.number]).value), default="")
+    to = " to the label model" * (result.method == "weak") + f" on {name}" * (len(result.comparison) > 1)
+    adds = f"; adds {_points(gain(gains[name].without[rule.number]))}{to}" if gains else ""
     return f"line {rule.line}, {_weight(rule)}{adds}: {rule.text[:_WIDTH]}{'…' * (len(rule.text) > _WIDTH)}"
 
 

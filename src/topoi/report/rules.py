@@ -37,9 +37,10 @@ def summarise_inference(result: InferenceResult) -> Summary:
     headline = f"The {_ANSWERS[result.mode]} for {counted(atoms, 'atom')}: {result.status}."
     points = [Point("Solving", "method", _status(result))]
     points += [Point(name, "predicates", _predicate(each)) for name, each in result.predicates.items()]
-    costly = sorted((each for each in result.rules if each.broken >= 0.5), key=lambda each: -abs(each.cost))[
-        :_RULES_NAMED
-    ]
+    costly = sorted(
+        (each for each in result.rules if each.broken >= 0.5 and each.mark[:5] in ("", "learn")),
+        key=lambda each: -abs(each.cost),
+    )[:_RULES_NAMED]
     expected = "about " * (result.mode == "marginal")
     lines = [
         f"line {each.line}, {expected}{each.broken:,.0f} of {counted(each.groundings, 'grounding')}: {each.text}"

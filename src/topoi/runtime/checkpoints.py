@@ -1,5 +1,6 @@
 """A folder for a long run's progress, beside its output. It is gone once the run has ended well."""
 
+import glob
 import hashlib
 import json
 import shutil
@@ -26,4 +27,5 @@ def checkpoints(out: Path | None, run: object, resume: bool) -> Iterator[Path | 
     elif not folder.is_dir():
         note("There is no checkpoint for this program, data and options, so learning starts afresh.")
     yield folder
-    shutil.rmtree(folder, ignore_errors=True)
+    for each in out.parent.glob(f"{glob.escape(out.name)}.checkpoint-{'[0-9a-f]' * 12}"):  # also those of runs given up
+        shutil.rmtree(each, ignore_errors=True)

@@ -17,6 +17,17 @@ def label_key(cells: pl.Series) -> pl.Series:
     return text_key(cells).str.replace(r"^([+-]?\d+)[.,]0+$", "${1}").str.replace(r"(\p{L})\.$", "${1}")
 
 
+def respelled(cells: pl.Series, known: pl.Series) -> pl.Series:
+    """A cell that is not known, but has the `label_key` of just one that is, is spelt as that.
+
+    >>> respelled(pl.Series(["Ann", "bo", "BO", "cy"]), pl.Series(["ann", "Bo", "bo"])).to_list()
+    ['ann', 'bo', 'BO', 'cy']
+    """
+    single = known.filter(label_key(known).is_unique())
+    alike = label_key(cells).replace_strict(label_key(single), single, default=None, return_dtype=pl.String)
+    return alike.fill_null(cells).alias(cells.name)
+
+
 def tidy_labels(cells: pl.Series, gaps: bool = True) -> pl.Series:
     """Give each label its most common spelling. "NA" is a label, except where all others are numbers;
     a spreadsheet's error "#N/A" never is. Without `gaps`, only that is dropped.

@@ -15,6 +15,7 @@ from topoi.logic.problog.compiling import Combine, TooLargeError, all_of, compil
 from topoi.logic.problog.formula import Formula, Literal
 from topoi.logic.problog.shapes import Examples, Shape
 from topoi.logic.problog.source import Source
+from topoi.logic.problog.truths import truths
 from topoi.logic.problog.weights import Floats, Weights
 from topoi.runtime.errors import TopoiError, listed
 
@@ -65,13 +66,13 @@ class Answering:
             self.refuse_evidence()
         chosen = circuit.likeliest(self.weights, np.array(formula.starts), 0)
         values = (chosen - formula.starts[:-1]).tolist()
-        truths = formula.truths(literals, lambda choice, value: -(values[choice] == value), -1)
+        found = truths(formula, literals, lambda choice, value: -(values[choice] == value), -1)
         world: dict[str, float] = {}
         for choice, value in zip(formula.choices, values, strict=True):
             world |= {
                 name: max(world.get(name, 0.0), float(at == value)) for at, name in enumerate(choice.names) if name
             }
-        return np.array(truths, dtype=bool).astype(np.float64), float(self.weights[chosen].sum()), world
+        return np.array(found, dtype=bool).astype(np.float64), float(self.weights[chosen].sum()), world
 
     def sampled(
         self, literals: Sequence[Literal], samples: int, rng: np.random.Generator
@@ -86,10 +87,10 @@ class Answering:
         )
         for start in range(0, samples, step):
             size = min(step, samples - start)
-            truths = self._formula.truths([*literals, *self._evidence], self._drawn(size, rng), -1)
-            met = reduce(and_, truths[len(literals) :], 2**size - 1)
+            found = truths(self._formula, [*literals, *self._evidence], self._drawn(size, rng), -1)
+            met = reduce(and_, found[len(literals) :], 2**size - 1)
             hits, kept = (
-                [count + (each & met).bit_count() for count, each in zip(hits, truths, strict=False)],
+                [count + (each & met).bit_count() for count, each in zip(hits, found, strict=False)],
                 kept + met.bit_count(),
             )
         if not kept:

@@ -35,10 +35,12 @@ def cross_validate(problem: Problem, networks: "Networks | None", method: str, f
         advance(0)
         for held in labels.folds(labels.known, FOLDS, np.random.default_rng([problem.seed, 1]))[:folds]:
             chosen = labels.known & ~held
-            learner = Supervised(problem, networks, chosen if networks is None else networks.apart(chosen, held))
+            learner = Supervised(problem, networks, labels.apart(chosen, held))
             fits = [(methods[name], learner.fit(each)) for name, each in names.items()]
             for values, fitted in (*fits, *((without[at], learner.leaving_out(at)) for at in rules)):
-                values[held] = problem.answer(held, fitted.scalars, fitted.scores, fitted.without)
+                values[held] = problem.answer(
+                    held, fitted.scalars, fitted.scores, fitted.without, labels.shares(chosen)
+                )
             scored |= held
             advance(1)
     return compare(problem, scored, methods, list(names)[1], without)

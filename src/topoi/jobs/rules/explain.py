@@ -60,7 +60,7 @@ class ExplanationResult(Result):
 def run_explanation(program: Program, model: Model | None, atom: str, settings: Settings) -> ExplanationResult:
     check_mode(program, settings.mode)
     grounding = ground_with(program, model)
-    notes = (*program.notes, *check_evidence(grounding))
+    notes = (*grounding.program.notes, *check_evidence(grounding))
     name, row = _find(grounding, atom)
     if row is None:
         return ExplanationResult(atom.strip(), 0.0, settings.mode, "exact", True, None, {}, notes=notes)
@@ -146,7 +146,18 @@ class _Case:
             for sign, true in ((-1, [self.own]), (1, [] if rival is None else [rival])):
                 world[self._family] = np.isin(self._family, true)
                 change[self._touching] += sign * violations(near, world) / draws
-        return np.where(self.network.hard, change, self._weights * change), rival
+        pulls = np.where(self.network.hard, change, self._weights * change)
+        self._merge_outputs(pulls)
+        return pulls, rival
+
+    def _merge_outputs(self, pulls: Floats) -> None:
+        """A network's scores for rival values say one thing, so they become one pull, on the atom's own grounding."""
+        lasts, alone = self._grounding.last_atoms[self.factors], np.diff(self.network.starts) == 1
+        for number, statement in enumerate(self._grounding.program.statements):
+            own = self._touching & alone & (self._statements == number)
+            if statement.head and len(first := np.flatnonzero(own & (lasts == self.variables[self.own]))) == 1:
+                total, pulls[own] = pulls[own].sum(), 0
+                pulls[first] = total
 
     def without(self, strengths: Floats) -> tuple[dict[str, float | None], ...]:
         implied = np.array([each.implied for each in self._grounding.program.statements])

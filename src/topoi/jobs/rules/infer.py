@@ -72,7 +72,7 @@ def run_inference(
 ) -> InferenceResult:
     check_mode(program, settings.mode)
     grounding = ground_with(program, model)
-    notes = [*program.notes, *check_evidence(grounding), *(model.notes(program) if model else ())]
+    notes = [*grounding.program.notes, *check_evidence(grounding)]
     solution = solve(grounding, settings, grounding.network)
 
     tables, predicates = {}, {}

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from topoi.jobs.results import UNLISTED, Result
-from topoi.jobs.rules import voting
+from topoi.jobs.rules import cautions, voting
 from topoi.jobs.rules.comparing import Comparison
 from topoi.jobs.rules.crossing import FOLDS, cross_validate
 from topoi.jobs.rules.model import Draft, rule_keys
-from topoi.jobs.rules.readiness import check_learnable, choose_method, labels_cautions
+from topoi.jobs.rules.readiness import check_learnable, choose_method
 from topoi.jobs.rules.solving import check_evidence, check_mode, conflicts
 from topoi.logic.ground.grounding import ground
 from topoi.logic.learn.labels import read_labels
@@ -76,9 +76,16 @@ def run_learning(program: Program, plan: Plan, provenance: dict[str, Any]) -> Le
     method = choose_method(program, plan.method)
     mode = plan.mode or ("marginal" if method == "weak" else program.mode)
     check_mode(program, mode)
+    parts = {name: (path.name, path.read_bytes()) for name, path in program.parts.items()}  # before they can change
     grounding = ground(program)
     notes = [*program.notes, *check_evidence(grounding)]
-    problem = Problem(grounding, mode, Unknowns(grounding, mode), read_labels(grounding, mode, plan.group), plan.seed)
+    problem = Problem(
+        grounding,
+        mode,
+        Unknowns(grounding, mode),
+        read_labels(grounding, mode, plan.group, method == "weak"),
+        plan.seed,
+    )
     labels, networks = problem.labels, None
     check_learnable(problem, method)
     if any(each.head for each in (*program.statements, *(each for each, _ in program.guides))):
@@ -86,7 +93,7 @@ def run_learning(program: Program, plan: Plan, provenance: dict[str, Any]) -> Le
 
         networks = Networks(problem, plan.training)
     scoring = networks if problem.unknowns.inputs else None
-    notes += labels_cautions(problem, networks, method)
+    notes += cautions.on_rules(problem, method)
 
     folds, comparison, shares = 0, {}, {}
     functions: tuple[voting.FunctionFigures, ...] = ()
@@ -96,6 +103,7 @@ def run_learning(program: Program, plan: Plan, provenance: dict[str, Any]) -> Le
         elif method == "weak":
             fitted, values, unmet = (weak := Weak(problem)).fit(scoring)
             notes += dict.fromkeys(f"{each.at}: learning did not meet this expectation." for each in unmet)
+            notes += cautions.on_values(problem, weak.backed, "No labelling function votes for")
             comparison = voting.compare_weak(weak, fitted)
             functions, shares = voting.function_figures(weak, values), voting.shares(weak, values)
         else:
@@ -107,6 +115,9 @@ def run_learning(program: Program, plan: Plan, provenance: dict[str, Any]) -> Le
                 )
             fitted = Supervised(problem, scoring, labels.known).fit(method)
             comparison = cross_validate(problem, scoring, method, folds) if folds else {}
+            notes += cautions.on_values(problem, labels.gold >= 0.5, "No label has the value")
+            notes += cautions.on_scores(problem, comparison, method if scoring else "learned") if comparison else ()
+    notes += cautions.on_networks(problem, networks, method, fitted) if networks else ()
 
     if scoring is not None:
         scoring.model.load_state_dict(fitted.state)
@@ -130,18 +141,20 @@ def run_learning(program: Program, plan: Plan, provenance: dict[str, Any]) -> Le
         functions=functions,
         shares=shares,
         entities={} if embeddings is None else dict(embeddings.group_by("kind", maintain_order=True).len().rows()),
-        notes=tuple(notes),
+        notes=tuple(dict.fromkeys(notes)),
         provenance=provenance | {"encoders": [each.record for each in networks.encoders.values()] if networks else []},
         embeddings=embeddings,
-        draft=_draft(program, method, mode, records, networks),
+        draft=Draft(
+            _record(program, method, mode, records, networks), parts, None if networks is None else networks.model
+        ),
     )
 
 
-def _draft(
+def _record(
     program: Program, method: str, mode: str, records: dict[int, dict[str, Any]], networks: "Networks | None"
-) -> Draft:
+) -> dict[str, Any]:
     keys = rule_keys(program.statements)
-    record = {
+    return {
         "program": program.name,
         "method": method,
         "mode": mode,
@@ -149,5 +162,3 @@ def _draft(
         "networks": networks and {"rules": rule_keys(networks.statements)},
         "inputs": list(program.files.values()),
     }
-    parts = {name: (path.name, path.read_bytes()) for name, path in program.parts.items()}
-    return Draft(record, parts, None if networks is None else networks.model)

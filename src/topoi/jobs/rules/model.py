@@ -14,11 +14,10 @@ from topoi.jobs import folders
 from topoi.logic.ground.grounding import Grounding, ground
 from topoi.logic.program import Program, Statement
 from topoi.logic.solve.solver import MODES
-from topoi.runtime.errors import TopoiError
+from topoi.runtime.errors import TopoiError, listed
 
 if TYPE_CHECKING:
     from topoi.logic.learn.weighing import Unknowns
-    from topoi.logic.network import Floats
     from topoi.models.potentials.module import Potentials
 
 KIND, VERSION = "rules", 1
@@ -70,12 +69,6 @@ class Model:
     def parts(self) -> dict[str, Path]:
         return {name: self.folder / Path(file).name for name, file in dict(self.saved["files"]).items()}
 
-    def notes(self, program: Program) -> list[str]:
-        seen = {sha256 for path, sha256 in program.files.items() if path not in program.parts.values()}
-        if self.saved["method"] == "weak" or not seen or not seen <= set(self.saved["inputs"]):
-            return []
-        return ["The model learned from these very tables, so their scores flatter it. Its report has held-out ones."]
-
     def ground(self, program: Program) -> Grounding:
         """With the learned weights, which go to the rules that read as they did in learning."""
         from topoi.logic.learn.weighing import Unknowns
@@ -92,10 +85,15 @@ class Model:
             grounding = ground(replace(program, statements=statements))
             unknowns = Unknowns(grounding, "map")
             weighing, scalars = unknowns.restored(records)
-            weights = weighing.weights(scalars, self._scores(grounding, unknowns))
-            if not np.isfinite(weights).all():
+            if not np.isfinite(scalars).all():
                 raise ValueError("a weight is not a number")
-        return replace(grounding, learned=weights)
+            networks, places = self._networks(grounding, unknowns) if unknowns.inputs else (None, [])
+        nothing, scores = np.zeros(0, np.intp), [np.zeros(0)]
+        for place, rows in zip(places, weighing.instances, strict=False):
+            scores += [networks.scores([*[nothing] * place, rows])] if networks else []
+        notes = (*program.notes, *self._cautions(grounding, networks))
+        learned = weighing.weights(scalars, np.concatenate(scores))
+        return replace(grounding, program=replace(grounding.program, notes=notes), learned=learned)
 
     def _matched(self, statements: Sequence[Statement]) -> Iterator[tuple[int, dict[str, Any]]]:
         found = 0
@@ -112,9 +110,8 @@ class Model:
                 f"{self.folder} has learned none of this program's rules. It is for {self.saved['program']}."
             )
 
-    def _scores(self, grounding: Grounding, unknowns: "Unknowns") -> "Floats":
-        if not unknowns.inputs:
-            return np.zeros(0)
+    def _networks(self, grounding: Grounding, unknowns: "Unknowns") -> tuple["Potentials", list[int]]:
+        """And the place among them of each rule that has one."""
         from topoi.logic.learn.networks import network_inputs
         from topoi.models.potentials.stored import load_potentials, saved_heads
 
@@ -127,18 +124,23 @@ class Model:
                 )
             places.append(saved["rules"].index(key))
             inputs[places[-1]] = frame
-        model = load_potentials(self.folder, saved, inputs, self.modules, self.device)
-        nothing, scores = np.zeros(0, np.intp), []
-        for place, rows in zip(places, unknowns.weighing.instances, strict=False):
-            scores.append(model.scores([*[nothing] * place, rows]))
-        return np.concatenate(scores)
+        return load_potentials(self.folder, saved, inputs, self.modules, self.device), places
+
+    def _cautions(self, grounding: Grounding, networks: "Potentials | None") -> Iterator[str]:
+        program = grounding.program
+        seen = {sha256 for path, sha256 in program.files.items() if path not in program.parts.values()}
+        if self.saved["method"] != "weak" and seen and seen <= set(self.saved["inputs"]):
+            yield "The model learned from these very tables, so their scores flatter it. Its report has held-out ones."
+        if networks and (known := networks.reading.vocabulary.entities) is not None:
+            for (kind,), new in networks.reading.entities[known.height :].group_by("kind", maintain_order=True):
+                yield f'New to the model, of kind "{kind}": {listed(new["name"], most=3)}.'
 
 
 def rule_keys(statements: Sequence[Statement]) -> list[str]:
     """By which a model knows its rules. Spaces between words do not count, and a repeated rule gets a number."""
     seen, keys = Counter[str](), []
     for each in statements:
-        seen[key := f"{each.mark or 'learn'}: {each.plain}"] += bool(each.learned)
+        seen[key := f"{each.mark or 'learn'}: {each.plain}{' ^2' * each.squared}"] += bool(each.learned)
         keys.append(key if seen[key] <= 1 else f"{key} #{seen[key]}")
     return keys
 

@@ -1,17 +1,13 @@
 """Whether a program and its labels allow the learning that was asked for."""
 
-from itertools import combinations
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from topoi.jobs.rules.solving import conflicts
 from topoi.logic.learn.problem import Problem
 from topoi.logic.program import Program
-from topoi.runtime.errors import TopoiError, counted
+from topoi.runtime.errors import TopoiError
 
-if TYPE_CHECKING:
-    from topoi.logic.learn.networks import Networks
+MAX_WEIGHTS = 100_000  # of one rule
 
 
 def choose_method(program: Program, method: str | None) -> str:
@@ -34,7 +30,14 @@ def check_learnable(problem: Problem, method: str) -> None:
     neural = [each for each in program.statements if each.head]
     if problem.mode == "soft" and (neural or method == "weak"):
         raise TopoiError("Networks and --method weak need true or false atoms. Use --mode map or marginal.")
+    for number, slots in problem.unknowns.slots.items():
+        if len(slots.offsets) > MAX_WEIGHTS:
+            program.statements[number].at.fail(
+                f"this has {len(slots.offsets):,} weights to learn, and the limit is {MAX_WEIGHTS:,}."
+            )
     if method == "weak":
+        if neural and labels.count(labels.groups >= 0) < 2:
+            raise TopoiError(f"All atoms are in one group ({labels.basis}), and training needs another to stop by.")
         rules = np.isin(problem.unknowns.weighing.statements, problem.relational) & ~problem.grounding.network.hard
         if not rules.any():
             raise TopoiError(
@@ -54,39 +57,3 @@ def check_learnable(problem: Problem, method: str) -> None:
             )
         with conflicts(problem.grounding, problem.mode, "the labels"):
             problem.settled(labels.known)
-
-
-def labels_cautions(problem: Problem, networks: "Networks | None", method: str) -> list[str]:
-    program, notes = problem.grounding.program, []
-    counts = np.bincount(problem.unknowns.weighing.statements, minlength=len(program.statements))
-    notes += [
-        f"{each.at}: this rule has no grounding, so nothing is learned for it."
-        for each, count in zip(program.statements, counts, strict=True)
-        if each.learned and not count
-    ]
-    if method != "weak":
-        notes += [
-            f'{each.at}: "expect" has an effect only with --method weak.'
-            for each, _ in program.guides
-            if not each.learned
-        ]
-    if networks is None:
-        return notes
-    if method in ("local", "joint"):
-        untaught = networks.untaught(problem.settled(problem.labels.known))
-        notes += [
-            f"{each.at}: no label bears directly on this network, so it stays blank. "
-            "--method likelihood or global trains it through the other rules."
-            for each in untaught
-        ]
-    kinds = networks.model.reading.entities.partition_by("kind", as_dict=True)
-    for ((one,), first), ((other,), second) in combinations(kinds.items(), 2):
-        shared = first["name"].filter(
-            first["name"].is_in(second["name"].implode()) & ~first["name"].str.contains(r"^\d+$")
-        )
-        if 2 * len(shared) > max(min(first.height, second.height), 10):
-            notes.append(
-                f'"{one}" and "{other}" share {counted(len(shared), "name")}, but have separate vectors. '
-                f'If they are one kind, declare "{other}: {one}".'
-            )
-    return notes

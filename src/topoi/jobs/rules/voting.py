@@ -107,12 +107,12 @@ def compare_weak(weak: Weak, fitted: Fitted) -> dict[str, Comparison]:
     problem, votes, known = weak.problem, weak.votes, weak.problem.labels.known
     if not known.any():
         return {}
-    luck = 1e-4 * problem.rng().permutation(len(problem.nodes.variable_of)) / len(problem.nodes.variable_of)
-    fallback = problem.nodes.values(luck) - 5e-5  # decides where the votes do not
+    luck = problem.rng().random(len(known))  # decides where nothing else does
+    fallback = 1e-3 * (luck - 0.5)
 
     def answer(without: list[int]) -> Floats:
         values = np.zeros(len(known))
-        values[known] = problem.answer(known, fitted.scalars, fitted.scores, without)
+        values[known] = problem.answer(known, fitted.scalars, fitted.scores, without, luck)
         return values
 
     def modelled(some: Votes) -> Floats:

@@ -35,6 +35,17 @@ class Grounding:
             return self.learned
         return np.repeat([block.rule.weight or 0.0 for block in self.blocks], np.diff(self.ends)).astype(np.float64)
 
+    @cached_property
+    def last_atoms(self) -> Indexes:
+        """For each factor, the variable of its rule's last atom, or -1 if that is none."""
+        found = np.full(self.ends[-1], -1)
+        for block, start in zip(self.blocks, self.ends, strict=False):
+            relation = self.database.relations[block.rule.terms[-1].literal.predicate]
+            if (column := str(len(block.rule.terms) - 1)) in block.bindings:
+                rows = block.bindings[column].cast(int).fill_null(-1).to_numpy() - len(relation.values)
+                found[start : start + len(rows)] = np.where(rows >= 0, relation.first + rows, -1)
+        return found
+
     def statements_of(self, factors: Indexes) -> Indexes:
         numbers = np.array([block.rule.statement for block in self.blocks], dtype=np.int64)
         return numbers[np.searchsorted(self.ends, factors, side="right") - 1]

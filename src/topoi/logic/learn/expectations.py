@@ -6,7 +6,7 @@ from scipy import sparse
 from topoi.logic.ground.grounder import RulePlan
 from topoi.logic.ground.grounding import Grounding
 from topoi.logic.ground.sizes import check_guide
-from topoi.logic.network import EQUALITY, Floats, joined, singles
+from topoi.logic.network import EQUALITY, SLACK, Floats, joined, singles, totals
 from topoi.logic.program import Statement
 from topoi.logic.solve.repeated import Outcome, Repeated
 
@@ -26,6 +26,10 @@ class Expecting:
         parts = [check_guide(*each).ground()[1] for each in plans]
         self._owners = [statement for (statement, _), part in zip(plans, parts, strict=True) for _ in part.kinds]
         wanted = self._wanted = joined(parts, size)
+        least = wanted.constants + totals(wanted.owners, wanted.coefficients.clip(max=0), len(wanted.kinds))
+        most = wanted.constants + totals(wanted.owners, wanted.coefficients.clip(min=0), len(wanted.kinds))
+        for each in np.flatnonzero((least > SLACK) | ((most < -SLACK) & (wanted.kinds & EQUALITY > 0)))[:1]:
+            self._owners[each].at.fail("no values can meet this. A share is written as 0.4, not 40.")
         self._used = np.unique(wanted.variables).astype(np.int64)
         self._matrix = sparse.csr_array(
             (wanted.coefficients, wanted.variables, wanted.starts), (len(wanted.kinds), size)

@@ -1,5 +1,6 @@
-"""A ground program's labels, and the groups that a split must keep whole."""
+"""A ground program's labels, and how to hold some out so that a model cannot have seen them."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from topoi.logic.ground.grounding import Grounding
-from topoi.logic.network import Floats, Indexes, Mask, components, take
-from topoi.logic.program import Predicate
-from topoi.logic.syntax.parsing import suggestion
-from topoi.runtime.errors import TopoiError, listed
+from topoi.logic.learn.groups import linked_groups, named_groups, with_copies
+from topoi.logic.network import Floats, Indexes, Mask, components, take, totals
 from topoi.stats.folds import assign_folds
+from topoi.tables.spelling import text_key
 
-_LARGEST = 0.25  # the share of the labels that one group may have, where groups are found and not named
+_LEAST_KEPT = 0.25  # of the training labels, when those with copies are dropped
+_MOST_TIED = 1000  # labels; so many together cannot be told from one text
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,18 +23,17 @@ class Labels:
 
     gold: Floats  # NaN without a label
     decisions: Indexes  # the same for rival values of one choice
+    values: Indexes  # the same for one value of one predicate
     groups: Indexes  # -1 for one that belongs to none, and so to every split
     basis: str  # what a group is
+    separable: bool  # whether groups hold several decisions, and so can be solved apart from the others
+    reading: tuple[
+        Indexes, Indexes
+    ]  # not by variable: each text that a network reads, beside a variable that it teaches
 
     @cached_property
     def known(self) -> Mask:
         return ~np.isnan(self.gold)
-
-    @cached_property
-    def separable(self) -> bool:
-        """Whether groups hold several decisions, and so can be solved apart from the others."""
-        grouped = self.groups >= 0
-        return len(np.unique(self.decisions[grouped])) > 1.5 * len(np.unique(self.groups[grouped]))
 
     def count(self, chosen: Mask) -> int:
         """Of the groups with these labels."""
@@ -49,102 +49,97 @@ class Labels:
         """The variables that are solved to answer for these labels."""
         return np.isin(self.groups, np.append(self.groups[chosen], -1)) | (not self.separable)
 
+    def copies(self, held: Mask) -> Mask:
+        """The variables that share a text with those `held`, which a network could get right by heart."""
+        texts, variables = self.reading
+        return np.isin(self.decisions, self.decisions[variables[np.isin(texts, texts[held[variables]])]])
 
-def read_labels(grounding: Grounding, mode: str, group: str | None) -> Labels:
+    def apart(self, chosen: Mask, held: Mask) -> Mask:
+        """These labels without such copies; or all, if nearly all texts recur, as categories do."""
+        kept = chosen & ~self.copies(held)
+        return kept if kept.sum() >= _LEAST_KEPT * chosen.sum() else chosen
+
+    def shares(self, chosen: Mask) -> Floats:
+        """How often each variable's value is true among these labels."""
+        size = len(self.values)
+        true, known = (totals(self.values[chosen], each, size) for each in (self.gold[chosen], np.ones(chosen.sum())))
+        return ((true + 0.5) / (known + 1))[self.values]
+
+
+def read_labels(grounding: Grounding, mode: str, group: str | None, weak: bool = False) -> Labels:
+    """If `weak`, the groups do not depend on which atoms have labels."""
     size = grounding.network.size
-    gold, decisions, groups = np.full(size, np.nan), np.arange(size), np.full(size, -1)
-    named: list[tuple[slice, pl.Series]] = []
+    gold, decisions, values = np.full(size, np.nan), np.arange(size), np.arange(size)
     for relation in grounding.database.relations.values():
         predicate, own = relation.predicate, slice(relation.targets.start, relation.targets.stop)
         if (targets := predicate.targets) is None or targets.is_empty():
             continue
         keys = [each for each in predicate.arguments if each not in predicate.choice]
-        firsts = pl.int_range(pl.len()).alias("#first")
-        decisions[own] = (
-            own.start
-            + targets.with_columns(firsts).select(pl.col("#first").min().over(keys or pl.lit(0))).to_series().to_numpy()
-        )
+        decisions[own], values[own] = (own.start + _firsts(targets, each) for each in (keys, predicate.choice))
         if predicate.truth is not None:
-            values = targets.join(predicate.truth, on=predicate.arguments, how="left", maintain_order="left")[
+            truth = targets.join(predicate.truth, on=predicate.arguments, how="left", maintain_order="left")[
                 "value"
             ].to_numpy()
-            gold[own] = values if mode == "soft" else np.where(np.isnan(values), np.nan, values >= predicate.threshold)
-        if group is not None and (found := _group_of(predicate, targets, grounding, group)) is not None:
-            named.append((own, found))
-        elif group is not None and predicate.truth is not None:
-            raise TopoiError(_no_group(grounding, predicate, group))
+            gold[own] = truth if mode == "soft" else np.where(np.isnan(truth), np.nan, truth >= predicate.threshold)
     # Naming the right value says that its rivals are wrong.
     gold[np.isnan(gold) & (np.bincount(decisions, gold == 1, size) > 0)[decisions]] = 0
-    if group is None:
-        return Labels(gold, decisions, _linked(grounding, decisions, ~np.isnan(gold)), "set of linked atoms")
-    names = (
-        pl.concat([each.alias("") for _, each in named] or [pl.Series([], dtype=pl.String)])
-        .drop_nulls()
-        .unique()
-        .sort()
+    counted = ~np.isnan(gold) | weak
+    groups = linked_groups(grounding, decisions, counted) if group is None else named_groups(grounding, group)
+    grouped, groups = groups >= 0, np.where(counted & (groups < 0), groups.max(initial=0) + 1 + decisions, groups)
+    separable = len(np.unique(decisions[grouped])) > 1.5 * len(np.unique(groups[grouped]))
+    reading = _reading(grounding, counted)
+    return Labels(
+        gold,
+        decisions,
+        values,
+        with_copies(groups, *reading, counted),
+        group or "set of linked atoms",
+        separable,
+        reading,
     )
-    for own, found in named:
-        groups[own] = found.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-    lone = ~np.isnan(gold) & (groups < 0)
-    groups[lone] = len(names) + decisions[lone]
-    return Labels(gold, decisions, groups, group)
 
 
-def _linked(grounding: Grounding, decisions: Indexes, known: Mask) -> Indexes:
-    """Atoms that rules join. Hard rules come first, and a rule is passed over if it would make one group too large."""
-    network, statements = grounding.network, grounding.program.statements
-    owners, kept, groups = grounding.statements_of(np.arange(len(network.kinds))), [], decisions
-    first = network.variables[network.starts[:-1]]
-    for number in sorted(
-        range(len(statements)), key=lambda each: (not statements[each].implied, statements[each].weight is not None)
-    ):
-        factors = np.flatnonzero(owners == number)
-        if (
-            groups[take(network, factors).variables]
-            == np.repeat(groups[first[factors]], np.diff(network.starts)[factors])
-        ).all():
-            kept.append(factors)
-            continue
-        tried = components(take(network, np.concatenate([*kept, factors])))
-        least = np.full(network.size, network.size)
-        np.minimum.at(least, decisions, tried)  # PSL's choices need no rule that joins them
-        tried = least[decisions]
-        if np.bincount(tried[known]).max(initial=0) <= max(
-            _LARGEST * known.sum(), np.bincount(groups[known]).max(initial=0)
-        ):
-            kept, groups = [*kept, factors], tried
-    return groups
+def inputs_read(grounding: Grounding) -> Iterator[tuple[int, str, str, Indexes, Indexes]]:
+    """For each variable that a network reads or that weights go by: its statement, name and kind; and for each
+    grounding, its value's code beside the variable of the last atom. A span's phrase is left out."""
+    lasts = grounding.last_atoms
+    for block, start in zip(grounding.blocks, grounding.ends, strict=False):
+        if learned := grounding.program.statements[block.rule.statement].learned:
+            parts = learned.head.inputs if learned.head else ()
+            kinds = [
+                "" if each.reader == "span" and at else kind for each in parts for at, kind in enumerate(each.kinds)
+            ]
+            variables = lasts[start : start + block.bindings.height]
+            for name, kind in (
+                zip(learned.inputs, kinds, strict=True) if parts else zip(learned.keys, learned.keys, strict=True)
+            ):
+                if kind and f"?{name}" in block.bindings:
+                    codes = block.bindings[f"?{name}"].to_numpy().astype(np.int64)
+                    yield block.rule.statement, name, kind, codes[variables >= 0], variables[variables >= 0]
 
 
-def _group_of(predicate: Predicate, targets: pl.DataFrame, grounding: Grounding, group: str) -> pl.Series | None:
-    """For each target: its own argument, or the one value that a given predicate has for one of its arguments."""
-    if column := _named(predicate, group):
-        return targets[column]
-    for other in grounding.program.predicates.values():
-        if not other.is_open and (column := _named(other, group)):
-            for argument, kind in zip(predicate.arguments, predicate.kinds, strict=False):
-                if (key := _named(other, argument) or _named(other, kind)) not in (None, column):
-                    pairs = other.observed.select(key, column).unique()
-                    if pairs[:, 0].is_unique().all():
-                        return targets[argument].replace_strict(pairs[:, 0], pairs[:, 1], default=None)
-    return None
-
-
-def _named(predicate: Predicate, name: str) -> str | None:
-    pairs = (
-        *zip(predicate.arguments, predicate.arguments, strict=True),
-        *zip(predicate.kinds, predicate.arguments, strict=False),
+def _reading(grounding: Grounding, counted: Mask) -> tuple[Indexes, Indexes]:
+    """Texts are the same but for case, spacing, links and the mark of a retweet. An atom without a label is taught by
+    those that hard rules tie to it, so they have its text too."""
+    found = [each[3:] for each in inputs_read(grounding) if each[2] == "text"]
+    if not found:
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    codes, variables = map(np.concatenate, zip(*found, strict=True))
+    used, places = np.unique(codes, return_inverse=True)
+    keys = text_key(grounding.database.symbols.gather(used).str.replace_all(r"https?://\S+|^RT @\w+:?", " "))
+    tied = components(take(grounding.network, np.flatnonzero(grounding.network.hard)))
+    pairs = pl.DataFrame({"text": keys.rank("dense").cast(pl.Int64).gather(places), "variable": variables}).filter(
+        (keys != "").gather(places)
     )
-    return next((argument for each, argument in pairs if each.casefold() == name.casefold()), None)
-
-
-def _no_group(grounding: Grounding, predicate: Predicate, group: str) -> str:
-    names = list(
-        dict.fromkeys(
-            name for key, each in grounding.program.predicates.items() if "#" not in key for name in each.arguments
-        )
+    latent = pairs.filter(~counted[pairs["variable"]]).select("text", tied=pl.lit(tied).gather("variable")).unique()
+    labelled = pl.DataFrame({"variable": np.flatnonzero(counted), "tied": tied[counted]}).filter(
+        pl.len().over("tied") <= _MOST_TIED
     )
-    if group.casefold() not in map(str.casefold, names):
-        hint = suggestion(group, names) or f"The program has {listed(names, most=20)}."
-        return f'--group "{group}" is not an argument of a predicate. {hint}'
-    return f'--group "{group}": no given predicate has exactly one {group} for an argument of {predicate.name}.'
+    every = pl.concat([pairs, latent.join(labelled, on="tied").drop("tied")])
+    return every["text"].to_numpy(), every["variable"].to_numpy()
+
+
+def _firsts(targets: pl.DataFrame, columns: Sequence[str]) -> Indexes:
+    """For each row, the first that is the same in these columns."""
+    numbered = targets.with_columns(pl.int_range(pl.len()).alias("#row"))
+    return numbered.select(pl.col("#row").min().over(list(columns) or pl.lit(0))).to_series().to_numpy()

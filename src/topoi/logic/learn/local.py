@@ -1,6 +1,7 @@
 """Each network alone: it picks the value of its rule's last atom, given what is known of the others."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -31,19 +32,7 @@ class Examples(NamedTuple):
 class Local:
     def __init__(self, grounding: Grounding, unknowns: Unknowns, nodes: Nodes) -> None:
         self._network, self._nodes, self._weighing = grounding.network, nodes, unknowns.weighing
-        self._heads = np.full(len(self._network.kinds), -1)  # of each factor, its last atom's variable
-        for block, start in zip(grounding.blocks, grounding.ends, strict=False):
-            if block.rule.statement in unknowns.inputs:
-                relation = grounding.database.relations[block.rule.terms[-1].literal.predicate]
-                rows = block.bindings[str(len(block.rule.terms) - 1)].to_numpy().astype(np.int64) - len(relation.values)
-                self._heads[start : start + len(rows)] = np.where(rows >= 0, relation.first + rows, -1)
-
-    def read(self, number: int) -> tuple[Indexes, Indexes]:
-        """For each factor of a network, its instance and the variable that it speaks for."""
-        factors = self._factors(number)
-        return (self._weighing.cells[factors] - self._weighing.starts[number]) // self._weighing.widths[
-            number
-        ], self._heads[factors]
+        self._heads = grounding.last_atoms
 
     def examples(self, values: Floats, balanced: bool = False) -> list[Examples]:
         """`values` are labels or probabilities, and NaN where there is nothing to learn from.
@@ -97,10 +86,11 @@ def local_loss(examples: Examples, rows: Indexes, scores: Tensor) -> Tensor:
 
 
 def local_epoch(model: Potentials, every: list[Examples], batch: int, rng: np.random.Generator) -> Iterator[Tensor]:
-    most = max(len(each.instances) for each in every)
-    steps = min(max(_LEAST_STEPS, -(-most // batch)), most)
-    batches = [np.array_split(rng.permutation(len(each.instances)), max(steps, 1)) for each in every]
-    for chosen in zip(*batches, strict=True):
+    """A batch has two rows or more of a network, or none, since some layers cannot train on one."""
+    sizes = [len(each.instances) for each in every]
+    steps = max(_LEAST_STEPS, -(-max(sizes) // batch))
+    batches = [np.array_split(rng.permutation(size), np.clip(size // 2, 1, steps)) for size in sizes]
+    for chosen in zip_longest(*batches, fillvalue=np.zeros(0, np.int64)):
         scores = model([each.instances[rows] for each, rows in zip(every, chosen, strict=True)])
         losses = [local_loss(*each) / len(each[1]) for each in zip(every, chosen, scores, strict=True) if len(each[1])]
         yield sum(losses, _LINKS * link_loss(model, rng) if link_sizes(model) else torch.zeros(()))

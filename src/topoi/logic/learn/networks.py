@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 import polars as pl
 
 from topoi.logic.ground.grounder import RulePlan
@@ -13,7 +12,7 @@ from topoi.logic.learn.local import Local, local_epoch, mean_loss
 from topoi.logic.learn.problem import Problem
 from topoi.logic.learn.training import Training
 from topoi.logic.learn.weighing import Unknowns
-from topoi.logic.network import Floats, Mask
+from topoi.logic.network import Floats
 from topoi.logic.program import Statement
 from topoi.models.potentials.module import Potentials
 from topoi.models.potentials.reading import Reading, Vocabulary
@@ -76,13 +75,3 @@ class Networks:
 
     def untaught(self, values: Floats) -> list[Statement]:
         return [self.statements[at] for at, each in enumerate(self._local.examples(values)) if not len(each.instances)]
-
-    def apart(self, chosen: Mask, held: Mask) -> Mask:
-        """These labels, less those of texts that are also `held`, which a network could get right by heart."""
-        decisions, copies = self._problem.labels.decisions, np.zeros(len(chosen), dtype=bool)
-        for number, head in enumerate(self.model.reading.heads[: len(self.model.scorers)]):
-            if head.reads_text:
-                instances, variables = self._local.read(number)
-                copies[decisions[variables[np.isin(instances, instances[held[variables]])]]] = True
-        # Where nearly all texts recur, they are categories and not copies.
-        return chosen & ~copies[decisions] if (chosen & ~copies[decisions]).sum() >= chosen.sum() / 4 else chosen

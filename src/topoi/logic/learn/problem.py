@@ -10,11 +10,24 @@ from topoi.logic.ground.grounding import Grounding
 from topoi.logic.learn.labels import Labels
 from topoi.logic.learn.losses import Contrast, Loss, Nudge
 from topoi.logic.learn.weighing import Unknowns, Weighing
-from topoi.logic.network import Floats, Indexes, Mask, Network, components, conditioned, take, violations, within
+from topoi.logic.network import (
+    Floats,
+    Indexes,
+    Mask,
+    Network,
+    components,
+    conditioned,
+    joined,
+    singles,
+    take,
+    violations,
+    within,
+)
 from topoi.logic.solve.nodes import Nodes, find_nodes
 from topoi.logic.solve.repeated import Repeated
 from topoi.logic.solve.solver import ConflictError
 
+_NUDGE = 1e-4
 _ANSWERING = 16.0  # as `ordering.WIDEST`
 
 
@@ -78,13 +91,9 @@ class Problem:
 
     def piece(self, chosen: Mask, without: Collection[int] = ()) -> Piece:
         """All that bears on these labels, as if their groups were the only data, and `without` those statements."""
-        network, weighing = self.grounding.network, self.unknowns.weighing
-        factors = np.flatnonzero(~np.isin(weighing.statements, list(without)))
-        gold = np.where(chosen, self.labels.gold, np.nan) if without else self.settled(chosen)
-        piece = Piece(take(network, factors), np.arange(network.size), weighing.take(factors), gold)
-        piece = piece.of(self.labels.around(chosen))
-        linked = components(piece.network)
-        return piece.of(np.isin(linked, linked[chosen[piece.variables]]))
+        return self._piece(
+            chosen, without, np.where(chosen, self.labels.gold, np.nan) if without else self.settled(chosen)
+        )
 
     def loss(self, piece: Piece) -> Loss:
         """By which the rules' own weights are learned."""
@@ -95,8 +104,24 @@ class Problem:
     def solver(self, piece: Piece) -> Repeated:
         return Repeated(piece.network, self.mode, self.rng(), _ANSWERING)
 
-    def answer(self, chosen: Mask, scalars: Floats, scores: Floats, without: Collection[int] = ()) -> Floats:
-        """The values of the `chosen` variables, found without any label."""
-        piece = self.piece(chosen, without)
-        values = self.solver(piece).solve(piece.weighing.weights(scalars, scores), thorough=True).values
-        return values[chosen[piece.variables]]
+    def answer(
+        self, chosen: Mask, scalars: Floats, scores: Floats, without: Collection[int], leaning: Floats
+    ) -> Floats:
+        """The values of the `chosen` variables, found without any label. Where all else is equal, a variable whose
+        `leaning` is higher is true: it is from 0 to 1, and a half has no effect."""
+        piece = self._piece(chosen, without, np.full(len(chosen), np.nan))
+        size, pulls = piece.network.size, _NUDGE * (leaning[piece.variables] - 0.5)
+        network, weights = piece.network, piece.weighing.weights(scalars, scores)
+        if self.mode == "map":
+            network = joined([network, singles(np.arange(size), np.ones(size), np.zeros(size), 0, size)], size)
+            weights, pulls = np.append(weights, -pulls), 0 * pulls
+        values = Repeated(network, self.mode, self.rng(), _ANSWERING).solve(weights, thorough=True).values
+        return (values + pulls)[chosen[piece.variables]]
+
+    def _piece(self, chosen: Mask, without: Collection[int], gold: Floats) -> Piece:
+        network, weighing = self.grounding.network, self.unknowns.weighing
+        factors = np.flatnonzero(~np.isin(weighing.statements, list(without)))
+        piece = Piece(take(network, factors), np.arange(network.size), weighing.take(factors), gold)
+        piece = piece.of(self.labels.around(chosen))
+        linked = components(piece.network)
+        return piece.of(np.isin(linked, linked[chosen[piece.variables]]))

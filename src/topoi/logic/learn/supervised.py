@@ -63,8 +63,12 @@ class Supervised:
 
     def leaving_out(self, statement: int) -> Fitted:
         """The joint model, with the other rules' weights learned again."""
-        scalars = fit_scalars(self._problem.unknowns, self._lessons([statement]), self.joint.scalars)
-        return replace(self.joint, scalars=scalars, without=[statement])
+        unknowns, without = self._problem.unknowns, [statement]
+        kept = unknowns.scores_without(statement)
+        if not kept.all():  # a network's offsets stay, or it would be credited with knowing the commonest value
+            without = []
+        lessons = [each._replace(scores=each.scores * kept) for each in self._lessons(without)]
+        return Fitted(fit_scalars(unknowns, lessons, self.joint.scalars), self.joint.scores * kept, without=without)
 
     @cached_property
     def _folds(self) -> list[_Fold]:
@@ -72,7 +76,7 @@ class Supervised:
         if networks is None:
             return [_Fold(self._chosen, self._chosen, self.local)]
         for held in problem.labels.folds(self._chosen, _FOLDS, problem.rng())[: 1 if networks.descent.slow else None]:
-            rest = networks.apart(self._chosen & ~held, held)
+            rest = problem.labels.apart(self._chosen & ~held, held)
             epochs = networks.fit(problem.settled(rest), held=problem.settled(held))
             state = {} if folds else networks.model.state()
             folds.append(_Fold(held, rest, Fitted(problem.unknowns.start, networks.scores(), state, {"local": epochs})))

@@ -48,6 +48,14 @@ class Weak:
         return Votes(nodes.starts, states, self.slots[self.voting], self._gains[self.voting])
 
     @property
+    def backed(self) -> Mask:
+        """The variables that a vote is for, or whose only rival a vote is against."""
+        nodes, votes = self.problem.nodes, self.votes
+        voted, pairs = nodes.variable_of[votes.states], np.diff(nodes.starts)[nodes.of_variable] == 2
+        opposed = np.isin(nodes.of_variable, nodes.of_variable[voted[votes.strengths < 0]])
+        return np.isin(np.arange(len(pairs)), voted[votes.strengths > 0]) | (pairs & opposed)
+
+    @property
     def functions(self) -> int:
         return len(self._written)
 
@@ -58,18 +66,15 @@ class Weak:
     def fit(self, networks: "Networks | None") -> tuple[Fitted, Floats, list[Statement]]:
         """Also each variable's probability, and the expectations that could not be met."""
         problem, weighing = self.problem, self.problem.unknowns.weighing
-        expecting, scalars, scores = (
-            Expecting(problem.grounding, problem.rng()),
-            self._scalars(self.trust(self.votes)),
-            np.zeros(weighing.starts[-1]),
-        )
+        expecting, trust = Expecting(problem.grounding, problem.rng()), self.trust(self.votes)
+        scalars, scores = self._scalars(trust), np.zeros(weighing.starts[-1])
         chance = expecting.plain(np.zeros(len(self.slots)))
         most = self._total(self._most)
         tally = Tally(most, self._total(chance.violations) / most.clip(min=1e-9), self._written)
         # At first the networks learn only where the rules say something.
         said = np.abs(expecting.plain(weighing.weights(scalars, scores)).values - chance.values) > 0.02
         informed = (np.bincount(problem.nodes.of_variable, said) > 0)[problem.nodes.of_variable]
-        found, epochs, trust = expecting.solve(weighing.weights(scalars, scores)), 0, self.trust(self.votes)
+        found, epochs = expecting.solve(weighing.weights(scalars, scores)), 0
         # Unless shares are expected, the value with most functions must not win for that alone.
         balanced = all(each.learned for each, _ in problem.grounding.program.guides)
         for _ in range(_ROUNDS):
@@ -96,12 +101,12 @@ class Weak:
         for held in problem.labels.folds(np.ones(network.size, dtype=bool), _FOLDS, problem.rng()):
             epochs.append(
                 networks.fit(
-                    np.where(networks.apart(~held, held), values, np.nan),
+                    np.where(problem.labels.apart(~held, held), values, np.nan),
                     held=np.where(held, values, np.nan),
                     balanced=balanced,
                 )
             )
-            cells = weighing.cells[held[network.variables[network.starts[1:] - 1]] & (weighing.cells >= 0)]
+            cells = weighing.cells[held[problem.grounding.last_atoms] & (weighing.cells >= 0)]
             scores[cells] = networks.scores()[cells]
         return scores, round(np.mean(epochs))
 

@@ -14,8 +14,8 @@ import polars as pl
 from topoi.logic.ground.grounding import Grounding
 from topoi.logic.network import Floats, Indexes, Mask, totals
 from topoi.logic.program import Statement
+from topoi.tables.spelling import respelled
 
-MAX_WEIGHTS = 100_000  # of one statement
 _LEAST = 0.01  # from which a weight starts that is written as 0 and must not be negative
 _SPREADS = {"base": 2.0, "offset": 1.0, "scale": 1.0}  # of each one's normal prior, around its start
 
@@ -115,6 +115,10 @@ class Unknowns:
         )
         self.start, self.spreads = np.reshape(self._priors, (-1, 2)).T
 
+    def scores_without(self, statement: int) -> Mask:
+        """Which of the scores are not that statement's."""
+        return np.repeat(np.array(list(self.inputs), np.int64) != statement, np.diff(self.weighing.starts))
+
     def record(self, number: int, scalars: Floats) -> dict[str, Any]:
         """A statement's `weight`, those `by` its keys, and its network's `scale`."""
         slots = self.slots[number]
@@ -129,15 +133,16 @@ class Unknowns:
         for number, slots in self.slots.items():
             saved = records[number]
             scalars[slots.base] = saved["weight"]
-            for name, place in slots.offsets.items():
+            known = respelled(
+                pl.Series(list(slots.offsets), dtype=pl.String), pl.Series(list(saved["by"]), dtype=pl.String)
+            )
+            for name, place in zip(known, slots.offsets.values(), strict=True):
                 scalars[place] = saved["by"].get(name, saved["weight"]) - saved["weight"]
             if slots.scale >= 0:
                 scalars[slots.scale] = saved["scale"]
         return replace(self.weighing, positive=np.zeros_like(self.weighing.positive)), scalars
 
     def _slots(self, number: int, statement: Statement, names: Sequence[str], mode: str) -> Slots:
-        if len(names) > MAX_WEIGHTS:
-            statement.at.fail(f"this would learn {len(names):,} weights, and the limit is {MAX_WEIGHTS:,}.")
         rules = [rule for rule in self._grounding.program.rules if rule.statement == number]
         positive, start = mode == "soft" or not all(rule.clause for rule in rules), statement.weight or 0.0
         base = len(self._priors)

@@ -15,6 +15,7 @@ from oxidd.util import DDMemoryError
 from topoi.logic.problog.circuit import Circuit, Indexes, Layer
 from topoi.logic.problog.formula import Formula, Literal
 from topoi.logic.problog.ordering import orders
+from topoi.logic.problog.truths import truths
 
 MAX_NODES = 2**24
 _BUDGETS = ((2**15, 1), (2**20, 1), (2**20, 4), (MAX_NODES, 1))  # nodes, and how many of the best orders may try them
@@ -71,7 +72,7 @@ def _compile(
             manager.gc()
             tidy_at = (manager.num_inner_nodes() + nodes) // 2 + nodes // 8
 
-    roots = combine(formula.truths(literals, leaf, manager.true(), check), manager.true())
+    roots = combine(truths(formula, literals, leaf, manager.true(), check), manager.true())
     return _circuit(
         *_exported(manager, roots),
         [(formula.starts[each], size) for each, size in zip(order, sizes, strict=True)],

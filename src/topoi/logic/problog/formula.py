@@ -1,14 +1,12 @@
-"""A ground program as gates over independent choices, and its truth for any kind of truth value.
+"""A ground program as gates over independent choices.
 
 A literal is a node's number, or its negative for "not". As in ProbLog, 0 is true and None is false.
 """
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import accumulate
-from operator import and_, or_
 from typing import Any, NamedTuple
 
 from problog.constraint import ConstraintAD
@@ -68,63 +66,6 @@ class Formula:
             if each.declaration is None:
                 each.chances.append(max(0.0, 1 - sum(each.chances)))
                 each.names.append("")
-
-    def truths(
-        self,
-        literals: Sequence[Literal],
-        leaf: Callable[[int, int], Any],
-        true: Any,
-        check: Callable[[], None] = lambda: None,
-    ) -> list[Any]:
-        """`leaf` gives a choice's having a value. Values need only &, |, ~ and ==, so they may be bits or diagrams.
-
-        Gates in a cycle start false and are worked out until none changes, which gives the least model.
-        """
-        false, values = ~true, dict[int, Any]()
-        order = list(self.components(abs(each) for each in literals if each))
-        users = Counter(abs(child) for nodes in order for node in nodes for child in self.children(node))
-        users.update(abs(each) for each in literals if each)
-
-        def truth(literal: Literal) -> Any:
-            return (
-                false
-                if literal is None
-                else true
-                if literal == 0
-                else values[literal]
-                if literal > 0
-                else ~values[-literal]
-            )
-
-        for nodes in order:
-            if nodes[0] in self.leaves:
-                values[nodes[0]] = leaf(*self.leaves[nodes[0]])
-                continue
-            above: dict[int, list[int]] = {node: [] for node in nodes}
-            for node in nodes:
-                values[node] = false
-                for child in self.children(node):
-                    if child in above:
-                        above[child].append(node)
-                    elif -child in above:
-                        raise GroundingError(f"{self.names.get(-child, 'An atom')} depends on its own negation")
-            waiting, queued = deque(nodes), set(nodes)
-            while waiting:
-                check()
-                queued.remove(node := waiting.popleft())
-                every, children = self.gates[node]
-                before, values[node] = (
-                    values[node],
-                    _folded(and_ if every else or_, [truth(each) for each in children] or [true if every else false]),
-                )
-                if before != values[node]:
-                    waiting.extend(fresh := [each for each in dict.fromkeys(above[node]) if each not in queued])
-                    queued.update(fresh)
-            for child in (abs(each) for node in nodes for each in self.children(node)):
-                users[child] -= 1
-                if not users[child]:
-                    del values[child]
-        return [truth(each) for each in literals]
 
     def children(self, node: int) -> tuple[int, ...]:
         return self.gates[node].children if node in self.gates else ()
@@ -187,10 +128,3 @@ def _gate(every: bool, children: Sequence[Literal]) -> Gate:
     if (None if every else 0) in children:
         return Gate(not every, ())
     return Gate(every, tuple(each for each in children if each))
-
-
-def _folded(operation: Callable[[Any, Any], Any], parts: list[Any]) -> Any:
-    """In pairs, so that a wide gate does not rebuild its result for each child."""
-    while len(parts) > 2:
-        parts = [reduce(operation, parts[at : at + 2]) for at in range(0, len(parts), 2)]
-    return reduce(operation, parts)

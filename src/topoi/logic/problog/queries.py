@@ -19,6 +19,7 @@ from topoi.logic.problog.formula import Formula, Literal
 from topoi.logic.problog.shapes import INPUT, Examples, Shape
 from topoi.logic.problog.source import Source
 from topoi.logic.problog.terms import cell, constant, written
+from topoi.logic.problog.truths import truths
 from topoi.logic.syntax.facts import truth_values
 from topoi.runtime.errors import TopoiError, listed
 from topoi.tables import columns
@@ -87,8 +88,8 @@ class Queries:
         formula, answers = self._answers(bound, labels.drop_nulls().unique(maintain_order=True).to_list())
         evidence = [each for _, _, each in formula.evidence]
 
-        def combine(truths: list[Any], true: Any) -> list[Any]:
-            given, asked = all_of(truths[len(answers) :], true), truths[: len(answers)]
+        def combine(found: list[Any], true: Any) -> list[Any]:
+            given, asked = all_of(found[len(answers) :], true), found[: len(answers)]
             return [given, *(each & given for each in (asked if self._label else (asked[0], ~asked[0])))]
 
         circuit = compile_formula(formula, [*answers.values(), *evidence], combine, seconds)
@@ -105,8 +106,8 @@ class Queries:
         return Shape(formula, circuit, rows, inputs.astype(np.int64).reshape(len(rows), -1), names, targets, shares)
 
     def _answers(self, bound: dict[str, Term], labels: list[str]) -> tuple[Formula, dict[str, Literal]]:
-        """Each label that the program or the table has. A program may act otherwise when the label is not given, so
-        each is grounded by itself; if that would be slow, only a few are, to test a grounding that finds all at once."""
+        """Each label that the program or the table has. A program may act otherwise with no label given, so
+        each is grounded by itself. If that would be slow, a few are, to test a grounding that finds all at once."""
         if (label := self._label) is None:
             formula = self._source.ground([_filled(self._template, bound)])
             return formula, {"true": formula.queries[0][1]}
@@ -174,7 +175,7 @@ def _draws(formula: Formula, literals: list[Literal]) -> list[int]:
         bits = hashlib.shake_128(formula.choices[choice].names[value].encode()).digest(2048)
         return int.from_bytes(bits[:1024]) & int.from_bytes(bits[1024:])
 
-    return formula.truths(literals, leaf, -1)
+    return truths(formula, literals, leaf, -1)
 
 
 def _variables(term: Term) -> tuple[list[str], list[str]]:

@@ -16,8 +16,18 @@ def load_program(path: Path, supplies: Supplies | None = None, saved: Mapping[st
     """A saved model's program is read from its `saved` parts, and `path` only gives its name."""
     supplies, kind = supplies or Supplies(), path.suffix.lower()
     files = Files(path.parent, {ITSELF: path}) if saved is None else Files(None, dict(saved))
+    if saved is None and path.name == "model.json":
+        raise TopoiError(f"{path} belongs to a model. Pass its folder.")
+    if saved is None and not path.exists():
+        raise TopoiError(f"There is no program or model folder {path}.")
+    if saved is not None and kind == ".json":
+        raise TopoiError(
+            f"A model of a PSL program has no data. Run {path.name} itself, and pass the model with --model."
+        )
     if kind not in (".topoi", ".json", ".mln"):
-        raise TopoiError(f"{path.name}: a program's name should end in .topoi, .json (for PSL) or .mln (for Alchemy).")
+        raise TopoiError(
+            f"{path.name}: a program's name should end in .topoi, .json (PSL), .mln (Alchemy) or .pl (ProbLog)."
+        )
     if ((supplies.facts or supplies.functions) and kind != ".topoi") or (
         (supplies.evidence or supplies.query) and kind != ".mln"
     ):

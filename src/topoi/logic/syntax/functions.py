@@ -21,13 +21,11 @@ Functions = Mapping[str, Callable[[Any], Any]]
 class Call:
     function: str
     declared: Declaration  # the hidden predicate that holds its atoms
-    domains: tuple[
-        tuple[str, str], ...
-    ]  # for each variable that it reads, a predicate and the argument with its values
+    domains: tuple[tuple[tuple[str, str], ...], ...]  # for each variable that it reads, the predicates and arguments
     constants: tuple[Constant, ...]  # words or patterns
 
     def predicate(self, predicates: Mapping[str, Predicate], functions: Functions) -> Predicate:
-        values, *others = (_values(predicates[name], argument) for name, argument in self.domains)
+        values, *others = (_values(predicates, each) for each in self.domains)
         if self.function in functions:
             columns = self._called(functions[self.function], values)
         elif self.function == "matches":
@@ -79,6 +77,10 @@ class Call:
         return [values.gather(found["row"]).filter(tidy.is_not_null()), tidy.drop_nulls()]
 
 
-def _values(predicate: Predicate, argument: str) -> pl.Series:
-    frames: Sequence[pl.DataFrame | None] = predicate.observed, predicate.targets
-    return pl.concat([frame[argument] for frame in frames if frame is not None]).unique(maintain_order=True)
+def _values(predicates: Mapping[str, Predicate], uses: Sequence[tuple[str, str]]) -> pl.Series:
+    frames = [
+        (frame, argument) for name, argument in uses for frame in (predicates[name].observed, predicates[name].targets)
+    ]
+    return pl.concat([frame[argument].alias("") for frame, argument in frames if frame is not None]).unique(
+        maintain_order=True
+    )

@@ -49,13 +49,17 @@ def check_types(
                     notes += _check_constant(argument, values.of(*use), f'"{parameter.name}" of {literal.predicate}')
                     continue
                 if argument.name.casefold() in map(str.casefold, parameter.values):
-                    argument.at.fail(f"with a capital, {argument.name} is a variable. Put the value in quotes.")
-                _check_shared(argument, first.setdefault(argument.name, use), use, values)
+                    argument.at.fail(
+                        f"with a capital, {argument.name} is a variable. Put the value in quotes, "
+                        "or rename the variable."
+                    )
+                if "#" not in literal.predicate:  # a function's atoms come from the others'
+                    _check_shared(argument, first.setdefault(argument.name, use), use, values)
         notes += _slips([each for part in rule.parts() for each in part.arguments if isinstance(each, Variable)])
         for part in rule.parts():
             if isinstance(part, Comparison) and part.operator in ("=", "!="):
                 for one, other in (part.arguments, part.arguments[::-1]):
-                    if isinstance(one, Variable) and isinstance(other, Constant):
+                    if isinstance(one, Variable) and isinstance(other, Constant) and one.name in first:
                         notes += _check_constant(other, values.of(*first[one.name]), f"value of {one.name}")
     return list(dict.fromkeys(notes))
 

@@ -31,7 +31,7 @@ from topoi.logic.syntax.safety import bound_in, check_conditions, check_rule
 from topoi.models.potentials.heads import Input
 
 _DECLARE = 'Declare it with "given" or "open".'
-_PASS = " For a Python function, pass it in `functions`."
+_PASS = 'If it is a Python function, call from Python with `functions`. If not, declare it with "given" or "open".'
 _BIND = (
     'Use it in an open atom, or in a given one before "->" that is not negated. In a sum, list it after "for". '
     "A constant needs quotes or lower case."
@@ -71,7 +71,7 @@ class NativeRules(Expressions):
         name, *nodes = atom.children
         if name not in self._declarations and name in (*self._functions, *BUILT_IN):
             return self._call(str(name), [self.argument(each) for each in nodes], self.at(atom))
-        check_use(str(name), len(nodes), self.at(atom), self.predicates, _DECLARE + _PASS * str(name).islower())
+        check_use(str(name), len(nodes), self.at(atom), self.predicates, _PASS if str(name).islower() else _DECLARE)
         declared, arguments = self._declarations[str(name)], []
         for node, parameter in zip(nodes, declared.parameters, strict=True):
             argument = self.argument(node)
@@ -108,10 +108,14 @@ class NativeRules(Expressions):
         weight, text = self._weight(mark), self._mark(mark)
         if power and weight is None:
             self.at(power).fail("this rule has no cost to raise to a power. Drop it.")
-        statement = replace(self.fragment.statement(node, [expression], weight, _is_variable), mark=text)
+        statement = replace(
+            self.fragment.statement(node, [expression], weight, _is_variable),
+            mark=text,
+            squared=bool(power) and power.endswith("2"),
+        )
         kind, parts = parts_of(bare(expression))
         body, head = sides(parts) if kind == "implication" else (None, expression)
-        blank = Rule(number, (), 0.0, (), weight, bool(power) and power.endswith("2"))
+        blank = Rule(number, (), 0.0, (), weight, statement.squared)
         if self.is_link(node):
             found = [
                 check_conditions(replace(blank, conditions=self._conditions(expression, at)), self.predicates, _BIND)
@@ -206,8 +210,8 @@ class NativeRules(Expressions):
             if place < len(read):
                 if declared is None:
                     each.at.fail(f"{function} reads a variable that another atom of the rule has.")
-                domains.append((declared.name, parameter.name))
-            parameters.append(replace(parameter, name=("input", "answer")[place]))
+                domains.append(tuple((use.name, own.name) for use, own in self._uses[getattr(each, "name", "")]))
+            parameters.append(replace(parameter, name=("input", "value returned")[place]))
         hidden = Declaration(f"{function}#{len(self.calls) + 1}", False, tuple(parameters), (), None, at)
         self.calls[hidden.name], self.predicates[hidden.name] = (
             Call(function, hidden, tuple(domains), constants),

@@ -86,7 +86,9 @@ class _Configuration:
             k: v for each in readers for k, v in each.domains.items()
         }
         learned = None if self._purpose == "infer" else Learned()
-        statements = tuple(each if each.weight is None else replace(each, learned=learned) for each, _ in read)
+        statements = tuple(
+            each if each.weight is None else replace(each, learned=learned, squared=rule.squared) for each, rule in read
+        )
         rules = tuple(each for _, each in read)
         return Program(
             self._name, every, statements, rules, "soft", self._files.hashes, tuple(notes), trusts_evidence=True

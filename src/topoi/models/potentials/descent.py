@@ -46,7 +46,9 @@ class Descent:
     ) -> None:
         self.model, self._seed, self._rate, self._folder, self._stage = model, seed, rate, folder, 0
         self.slow = any(isinstance(each, Tuned) for each in model.sources)
-        self.epochs, self.batch = epochs or (4 if self.slow else 40), batch or (16 if self.slow else 128)
+        self.epochs = epochs or (4 if self.slow else 40)
+        # Each step updates every entity, so with many the steps must be fewer.
+        self.batch = batch or (16 if self.slow else max(128, len(model.entities) // 50))
 
     def run(self, epoch: Epoch, epochs: int, judge: Callable[[], float] | None = None, pace: float = 1.0) -> int:
         """Ends with the model of the epoch that `judge` gives the least, or of the last, and returns that epoch."""

@@ -15,6 +15,7 @@ from topoi.models.features import common_ngrams, log_counts, tfidf
 from topoi.models.potentials.heads import ENTITIES, TEXTUAL, Head, Input
 from topoi.models.ridge import Rows
 from topoi.runtime.errors import TopoiError, listed
+from topoi.tables.spelling import respelled
 
 Source = tuple[str, bool]  # see `Input.source`
 
@@ -51,7 +52,8 @@ class Reading:
 
     def __init__(self, heads: Sequence[Head], inputs: Sequence[pl.DataFrame], vocabulary: Vocabulary) -> None:
         self.heads, self.vocabulary = heads, vocabulary
-        columns = [_by_input(head, frame) for head, frame in zip(heads, inputs, strict=True)]
+        known = pl.DataFrame(schema=ENTITIES) if vocabulary.entities is None else vocabulary.entities
+        columns = [_by_input(head, frame, known) for head, frame in zip(heads, inputs, strict=True)]
         texts: dict[Source, list[pl.Series]] = {}
         named = [pl.DataFrame({"kind": head.kind, "name": head.outputs}, ENTITIES) for head in heads if head.kind]
         for each, some in (pair for pairs in columns for pair in pairs):
@@ -63,7 +65,6 @@ class Reading:
             source: pl.concat(each.alias("") for each in some).unique().sort() for source, some in texts.items()
         }
         # Those that learning knew come first.
-        known = pl.DataFrame(schema=ENTITIES) if vocabulary.entities is None else vocabulary.entities
         self.entities = pl.concat([known, *named]).unique(maintain_order=True)
         if vocabulary.entities is None:
             vocabulary.entities = self.entities
@@ -108,10 +109,12 @@ def _rows(texts: pl.Series, among: pl.Series) -> Rows:
     return among.search_sorted(texts).to_numpy().astype(np.intp)
 
 
-def _by_input(head: Head, frame: pl.DataFrame) -> list[tuple[Input, list[pl.Series]]]:
+def _by_input(head: Head, frame: pl.DataFrame, known: pl.DataFrame) -> list[tuple[Input, list[pl.Series]]]:
     columns, found = frame.get_columns(), []
     for each in head.inputs:
         own, columns = columns[: len(each.kinds)], columns[len(each.kinds) :]
+        if each.reader == "entity" and known.height:
+            own = [respelled(own[0], known.filter(kind=each.kinds[0])["name"])]
         found.append((each, _span_texts(head.net, own) if each.reader == "span" else own))
     return found
 

@@ -15,6 +15,7 @@ from topoi.models.potentials.scorers import WIDTH
 from topoi.models.ridge import Rows
 
 _BATCH, _LEAST_STEPS, _LEAST_HELD, _SHARPNESS = 256, 5, 10, 8.0
+_MOST_STEPS = 200  # in an epoch, since each updates every entity
 _HOPS = 3  # from a known entity, over which an unknown one is placed
 
 
@@ -50,7 +51,7 @@ def train_space(descent: Descent, epochs: int, rng: np.random.Generator) -> None
     held, rest = ([each[: len(each) // 10] for each in orders], [each[len(each) // 10 :] for each in orders])
 
     def epoch(pools: Sequence[Rows], rng: np.random.Generator) -> Iterator[Tensor]:
-        for _ in range(max(_LEAST_STEPS, max(map(len, pools)) // _BATCH)):
+        for _ in range(np.clip(max(map(len, pools)) // _BATCH, _LEAST_STEPS, _MOST_STEPS)):
             yield link_loss(model, rng, pools)
 
     @torch.no_grad()
