@@ -36,3 +36,12 @@ def test_a_rule_model_of_format_1():
     facts = {"posts.csv": pl.DataFrame(EXPECTED["rules"]["posts"])}
     table = topoi.infer(STORED / "rules-1", facts=facts, mode="marginal").tables["Stance"]
     assert table.filter(side="pro")["value"].to_list() == pytest.approx(EXPECTED["rules"]["pro"], abs=1e-4)
+
+
+def test_a_problog_model_of_format_1(tmp_path):
+    (tmp_path / "a.pl").write_text(
+        "t(_, X)::up(X). nn(words, [X], Y, [a, b]) :: kind(X, Y). q :- up(c), kind(apple, a)."
+    )
+    assert topoi.infer(tmp_path / "a.pl", model=STORED / "problog-1", query="q").atoms["q"] == pytest.approx(
+        0.6661, abs=1e-4
+    )

@@ -140,7 +140,7 @@ def test_past_the_limit_sampling_is_offered_and_covers_the_answer(write, monkeyp
     with pytest.raises(topoi.TopoiError, match=r"outgrows.*--samples"):
         topoi.infer(path)
     runs = [topoi.infer(path, samples=20_000, seed=seed) for seed in range(100)]
-    assert np.mean([low <= exact[atom] <= high for each in runs for atom, (low, high) in each.intervals.items()]) > 0.9
+    assert np.mean([low <= exact[atom] <= high for each in runs for atom, (low, high) in each.intervals.items()]) > 0.93
     assert runs[0].atoms == topoi.infer(path, samples=20_000).atoms != runs[1].atoms
 
 

@@ -62,7 +62,7 @@ def share(hits: NDArray[np.bool_], groups: NDArray[np.intp] | None = None) -> Es
 def wilson(rate: float, size: float, z: float = _Z) -> Estimate:
     centre = (rate + z**2 / (2 * size)) / (1 + z**2 / size)
     margin = z * (rate * (1 - rate) / size + z**2 / (4 * size**2)) ** 0.5 / (1 + z**2 / size)
-    return Estimate(rate, max(0.0, centre - margin), min(1.0, centre + margin))
+    return Estimate(rate, min(rate, max(0.0, centre - margin)), max(rate, min(1.0, centre + margin)))
 
 
 def share_difference(hits: NDArray[np.bool_], inside: NDArray[np.bool_], groups: NDArray[np.intp]) -> Estimate:

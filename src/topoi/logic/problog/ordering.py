@@ -7,28 +7,37 @@ over the formula are ranked by how many those are. Ties go by the atoms' names, 
 import heapq
 import math
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from topoi.logic.problog.formula import Formula, Literal
 
 Graph = Mapping[int, list[int]]  # a gate is its number, and a choice is -1 less its number
 
+_LIGHT = 5.0  # bits for each choice, below which no better order is looked for
+_MOST_STARTS, _WORK = 40, 60_000  # further sweeps, and the edges that they may cross
+
 
 def orders(formula: Formula, literals: Sequence[Literal]) -> list[list[int]]:
     """Of the choices under these literals, the most promising first."""
     below, roots = _graph(formula, literals)
-    around = {node: list(children) for node, children in below.items()}
+    above: dict[int, list[int]] = {node: [] for node in below}
     for node in _depth_first(below, roots):
         for child in below[node]:
-            around[child] += [node] * (node not in below[child])
-    sweeps = [
-        _greedy(around, roots, 1),
-        _greedy(around, roots, -1),
-        _depth_first(below, roots),
-        _breadth_first(below, roots),
-    ]
-    ranked = sorted(sweeps, key=lambda sweep: _burden(around, sweep))
+            above[child].append(node)
+    around = {node: list(dict.fromkeys([*below[node], *above[node]])) for node in below}
+    sweep = _depth_first(below, roots)
+    weighed, light = [(_burden(below, above, sweep), sweep)], _LIGHT + math.log2(len(formula.choices) + 1)
+
+    def attempt(sweeps: Iterable[list[int]]) -> None:
+        if min(weighed)[0] > light:
+            weighed.extend((_burden(below, above, each), each) for each in sweeps)
+
+    gates = [each for each in sweep if each > 0]
+    count = min(_MOST_STARTS, len(gates), _WORK // (1 + sum(map(len, around.values()))))
+    attempt(_greedy(around, roots, age) if age else _breadth_first(below, roots) for age in (1, -1, 0))
+    attempt(_greedy(around, [gates[at * len(gates) // count], *roots], 1) for at in range(count))
+    ranked = [sweep for _, sweep in sorted(weighed, key=lambda each: each[0])]
     return [list(each) for each in dict.fromkeys(tuple(-1 - node for node in sweep if node < 0) for sweep in ranked)]
 
 
@@ -104,15 +113,23 @@ def _greedy(around: Graph, roots: list[int], age: int) -> list[int]:
     return list(placed)
 
 
-def _burden(around: Graph, sweep: list[int]) -> float:
-    """The log of the sum, over its choices, of two to the number of open nodes on the side that has fewer."""
+def _burden(below: Graph, above: Graph, sweep: list[int]) -> float:
+    """About the log of the diagram's size. After each choice, some gates so far wait for later ones, and some are
+    waited for. That takes a bit for each, and more for how the first depend on the second."""
     places = {node: place for place, node in enumerate(sweep)}
-    behind, ahead = [0] * (len(sweep) + 1), [0] * (len(sweep) + 1)
-    for node, place in places.items():
-        others = [place, *(places[each] for each in around[node])]
-        for changes, first, last in ((behind, place, max(others)), (ahead, min(others), place)):
-            changes[first] += 1
-            changes[last] -= 1
-    widths = [min(pair) for node, *pair in zip(sweep, accumulate(behind), accumulate(ahead), strict=False) if node < 0]
-    widest = max(widths, default=0)
-    return widest + math.log2(sum(2.0 ** (each - widest) for each in widths) or 1)
+
+    def open_nodes(graph: Graph, ahead: bool) -> Iterator[int]:
+        """After each place, those behind it with a neighbour `ahead`, or the other way round."""
+        changes = [0] * len(sweep)
+        for node, place in places.items():
+            furthest = (max if ahead else min)([place, *(places[each] for each in graph[node])])
+            changes[min(place, furthest)] += 1
+            changes[max(place, furthest)] -= 1
+        return accumulate(changes)
+
+    waiting, awaited = (
+        map(min, open_nodes(one, True), open_nodes(other, False)) for one, other in ((below, above), (above, below))
+    )
+    bits = [one + other + one * other / 2 for node, one, other in zip(sweep, waiting, awaited, strict=True) if node < 0]
+    most = max(bits, default=0)
+    return most + math.log2(sum(2.0 ** (each - most) for each in bits) or 1)

@@ -69,10 +69,9 @@ class Source:
 
     def ground(self, queries: Sequence[Term] | None = None, named: bool = False) -> Formula:
         """For the program's evidence, and its own queries or these. If `named`, derived atoms keep their names."""
+        self._engine.label_all = named
         with self.errors():
-            return Formula(
-                self._engine.ground_all(self._database, LogicFormula(label_all=named), queries), self.declared
-            )
+            return Formula(self._engine.ground_all(self._database, LogicFormula(), queries), self.declared)
 
     def term(self, text: str, what: str) -> Term:
         try:
