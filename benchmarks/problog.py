@@ -14,7 +14,8 @@ import polars as pl
 
 import topoi
 
-BACK_ENDS, PATIENCE = ("sdd", "sddx", "ddnnf", "fsdd"), 120  # seconds
+BACK_ENDS = ("sdd", "sddx", "ddnnf", "fsdd")
+PATIENCE = 12  # times our own seconds, after which a back end is stopped
 PLANTED = """
 {}::burglary. {}::earthquake. {}::windy.
 {}::alarm :- burglary. {}::alarm :- earthquake. {}::alarm :- windy.
@@ -78,7 +79,7 @@ def planted_examples(count: int) -> tuple[str, pl.DataFrame, list[float]]:
     return PLANTED.format(*["t(_)"] * len(TRUTH)), table, TRUTH
 
 
-def timed(*command: object, patience: float = PATIENCE, repeats: int = 3) -> tuple[float, str]:
+def timed(*command: object, patience: float = 600, repeats: int = 3) -> tuple[float, str]:
     """The best seconds, infinite if it fails or is stopped, and its output. A slow command runs once."""
     best = np.inf
     for _ in range(repeats):
@@ -89,7 +90,7 @@ def timed(*command: object, patience: float = PATIENCE, repeats: int = 3) -> tup
             text=True,
         )
         best = np.inf if done.returncode else min(best, time.perf_counter() - start)
-        if best > 5:
+        if best > 2:
             break
     return best, done.stdout
 
@@ -101,7 +102,12 @@ def compare(text: str, repeats: int = 3) -> dict:
         atoms, theirs = json.loads(output)["atoms"], {}
         for each in BACK_ENDS:  # one that is no quicker than an earlier one is stopped
             seconds, output = timed(
-                "problog", path, "-k", each, patience=min([PATIENCE, *theirs.values()]) + 1, repeats=repeats
+                "problog",
+                path,
+                "-k",
+                each,
+                patience=min([PATIENCE * ours, *(each + 1 for each in theirs.values())]),
+                repeats=repeats,
             )
             answers = {
                 atom.replace(" ", ""): float(value)
@@ -114,8 +120,8 @@ def compare(text: str, repeats: int = 3) -> dict:
         return {
             "Topoi": ours,
             "with --out": written,
-            "ProbLog": f"no right answer in {PATIENCE} s",
-            "times faster": f"over {PATIENCE / ours:.0f}",
+            "ProbLog": f"no right answer in {PATIENCE * ours:.0f} s",
+            "times faster": f"over {PATIENCE}",
         }
     best = min(theirs, key=theirs.get)
     return {
@@ -130,7 +136,7 @@ def compare(text: str, repeats: int = 3) -> dict:
 def problog() -> dict:
     """Seconds, against the fastest back end that gives the same answers."""
     compileall.compile_dir(Path(topoi.__file__).parent, quiet=1)  # as pip has for the peer
-    programs = {f"grid {size}": grid(size) for size in (7, 8, 12)} | {"grid 5, both ways": grid(5, both_ways=True)}
+    programs = {f"grid {size}": grid(size) for size in (6, 7, 8, 10)} | {"grid 5, both ways": grid(5, both_ways=True)}
     programs |= {f"smokers, graph {seed}": smokers(12, seed) for seed in range(3)}
     alarm = (Path(__file__).parents[1] / "examples/problog/alarm.pl").read_text()
     return {"alarm": compare(alarm, 10)} | {name: compare(text) for name, text in programs.items()}

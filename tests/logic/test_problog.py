@@ -89,6 +89,17 @@ def test_the_order_does_not_follow_the_lines(write):
     assert found[0] == found[1]
 
 
+def test_a_bayesian_network_is_compiled_from_its_causes_on(write):
+    """From its effects back, the diagram would have to remember whole truth tables."""
+    rng, lines = np.random.default_rng(0), ["0.4::v(0). query(v(39))."]
+    for node in range(1, 40):
+        parents = set(rng.integers(max(0, node - 6), node, 2))
+        for signs in product(("", "\\+"), repeat=len(parents)):
+            lines.append(f"0.{rng.integers(1, 10)}::v({node}) :- {', '.join(map('{}v({})'.format, signs, parents))}.")
+    formula = Source(write("\n".join(rng.permutation(lines)), "a.pl"), (), 60).ground()
+    assert compiling.compile_formula(formula, [formula.queries[0][1]], lambda truths, _: truths, 20).size < 20_000
+
+
 def test_long_evidence_does_not_underflow(write):
     text = "0.5::bias. 0.1::seen(X) :- bias, between(1, 600, X). 0.1001::seen(X) :- \\+bias, between(1, 600, X). evidence(seen(X)) :- between(1, 600, X). query(bias)."
     result = topoi.infer(write(text, "a.pl"))

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from functools import reduce
 from operator import and_
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -38,12 +40,26 @@ def compile_formula(formula: Formula, literals: Sequence[Literal], combine: Comb
     """Raises `TooLargeError` with the limit that stood in the way."""
     deadline, ranked = time.monotonic() + seconds, orders(formula, literals)
     attempts = dict.fromkeys((nodes, rank) for nodes, count in _BUDGETS for rank in range(min(count, len(ranked))))
-    for nodes, rank in attempts:
-        try:
-            return _compile(formula, literals, combine, ranked[rank], nodes, deadline)
-        except DDMemoryError:
-            continue
-    raise TooLargeError(f"{MAX_NODES:,} nodes")
+    outcome = Future[Circuit]()
+
+    def work() -> None:
+        failure: Exception = TooLargeError(f"{MAX_NODES:,} nodes")
+        for nodes, rank in attempts:
+            try:
+                return outcome.set_result(_compile(formula, literals, combine, ranked[rank], nodes, deadline))
+            except DDMemoryError:
+                continue
+            except Exception as error:
+                failure = error
+                break
+        outcome.set_exception(failure)
+
+    # One operation on diagrams cannot be stopped, so it is left behind. Its thread ends at the next check.
+    Thread(target=work, daemon=True).start()
+    try:
+        return outcome.result(seconds)
+    except TimeoutError:
+        raise TooLargeError("--time-limit") from None
 
 
 def _compile(
@@ -52,7 +68,7 @@ def _compile(
     """A choice's values are numbered in binary, and its last value takes the codes that are left over."""
     sizes = [len(formula.choices[each].names) for each in order]
     firsts = np.cumsum([0, *((size - 1).bit_length() for size in sizes)]).tolist()
-    manager, places = BDDManager(nodes, min(nodes, 2**22), 1), {choice: place for place, choice in enumerate(order)}
+    manager, places = BDDManager(nodes, min(4 * nodes, 2**23), 1), {choice: place for place, choice in enumerate(order)}
     manager.add_vars(firsts[-1])
     tidy_at = nodes // 2
 

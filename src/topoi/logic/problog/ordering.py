@@ -15,34 +15,38 @@ from topoi.logic.problog.formula import Formula, Literal
 Graph = Mapping[int, list[int]]  # a gate is its number, and a choice is -1 less its number
 
 _LIGHT = 5.0  # bits for each choice, below which no better order is looked for
+_REBUILDING = 3.0  # bits; from the leaves up, each gate copies the diagrams of its children
 _MOST_STARTS, _WORK = 40, 60_000  # further sweeps, and the edges that they may cross
 
 
 def orders(formula: Formula, literals: Sequence[Literal]) -> list[list[int]]:
     """Of the choices under these literals, the most promising first."""
-    below, roots = _graph(formula, literals)
+    below, roots, linear = _graph(formula, literals)
     above: dict[int, list[int]] = {node: [] for node in below}
     for node in _depth_first(below, roots):
         for child in below[node]:
             above[child].append(node)
     around = {node: list(dict.fromkeys([*below[node], *above[node]])) for node in below}
     sweep = _depth_first(below, roots)
-    weighed, light = [(_burden(below, above, sweep), sweep)], _LIGHT + math.log2(len(formula.choices) + 1)
+    weighed, light = list[tuple[float, list[int]]](), _LIGHT + math.log2(len(formula.choices) + 1)
 
     def attempt(sweeps: Iterable[list[int]]) -> None:
-        if min(weighed)[0] > light:
-            weighed.extend((_burden(below, above, each), each) for each in sweeps)
+        if not weighed or min(weighed)[0] > light:
+            for each in sweeps:
+                weighed.extend(zip(_burdens(below, above, each, linear), (each, each[::-1]), strict=True))
 
     gates = [each for each in sweep if each > 0]
     count = min(_MOST_STARTS, len(gates), _WORK // (1 + sum(map(len, around.values()))))
+    attempt([sweep])
     attempt(_greedy(around, roots, age) if age else _breadth_first(below, roots) for age in (1, -1, 0))
     attempt(_greedy(around, [gates[at * len(gates) // count], *roots], 1) for at in range(count))
     ranked = [sweep for _, sweep in sorted(weighed, key=lambda each: each[0])]
     return [list(each) for each in dict.fromkeys(tuple(-1 - node for node in sweep if node < 0) for sweep in ranked)]
 
 
-def _graph(formula: Formula, literals: Sequence[Literal]) -> tuple[Graph, list[int]]:
-    """Each node's children, and the roots, the tallest first."""
+def _graph(formula: Formula, literals: Sequence[Literal]) -> tuple[Graph, list[int], bool]:
+    """Each node's children, the roots, the tallest first; and whether the formula is linear, as reachability is:
+    no deep gate is negated, and no "and" needs two."""
 
     def vertex(literal: int) -> int:
         return -1 - formula.leaves[abs(literal)][0] if abs(literal) in formula.leaves else abs(literal)
@@ -63,11 +67,18 @@ def _graph(formula: Formula, literals: Sequence[Literal]) -> tuple[Graph, list[i
         }
         below |= own
         heights |= dict.fromkeys(own, height)
+    deep = [
+        (every, [each for each in children if heights[vertex(each)] > 2])
+        for node, (every, children) in formula.gates.items()
+        if node in below
+    ]
+    linear = all(min(some, default=1) > 0 and not (every and some[1:]) for every, some in deep)
     for children in below.values():
         children.sort(key=lambda child: (heights[child], names[child]))
-    return below, sorted(
+    roots = sorted(
         dict.fromkeys(vertex(each) for each in literals if each), key=lambda root: (-heights[root], names[root])
     )
+    return below, roots, linear
 
 
 def _depth_first(below: Graph, roots: list[int]) -> list[int]:
@@ -113,9 +124,10 @@ def _greedy(around: Graph, roots: list[int], age: int) -> list[int]:
     return list(placed)
 
 
-def _burden(below: Graph, above: Graph, sweep: list[int]) -> float:
-    """About the log of the diagram's size. After each choice, some gates so far wait for later ones, and some are
-    waited for. That takes a bit for each, and more for how the first depend on the second."""
+def _burdens(below: Graph, above: Graph, sweep: list[int], linear: bool) -> Iterator[float]:
+    """About the log of the diagram's size, for the sweep and for its reverse. After each choice, a bit must be kept for
+    each gate so far that later ones need. What the gates so far wait for takes a bit each too if the formula is linear,
+    and otherwise a whole truth table."""
     places = {node: place for place, node in enumerate(sweep)}
 
     def open_nodes(graph: Graph, ahead: bool) -> Iterator[int]:
@@ -127,9 +139,11 @@ def _burden(below: Graph, above: Graph, sweep: list[int]) -> float:
             changes[max(place, furthest)] -= 1
         return accumulate(changes)
 
-    waiting, awaited = (
+    waiting, needed = (
         map(min, open_nodes(one, True), open_nodes(other, False)) for one, other in ((below, above), (above, below))
     )
-    bits = [one + other + one * other / 2 for node, one, other in zip(sweep, waiting, awaited, strict=True) if node < 0]
-    most = max(bits, default=0)
-    return most + math.log2(sum(2.0 ** (each - most) for each in bits) or 1)
+    cuts = [(one, other) for node, one, other in zip(sweep, waiting, needed, strict=True) if node < 0]
+    for pairs, building in ((cuts, 0), ([each[::-1] for each in cuts], _REBUILDING)):
+        bits = [(wait if linear else 2 ** min(wait, 20) - 1) + need + wait * need / 2 for wait, need in pairs]
+        most = max(bits, default=0)
+        yield building + most + math.log2(sum(2.0 ** (each - most) for each in bits) or 1)
