@@ -1,7 +1,9 @@
 """MNIST addition against DeepProbLog, and against PySDD with KLay. `make deepproblog` installs the first."""
 
+import sys
 import time
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import reduce
 from itertools import product
 from operator import and_, or_
@@ -18,6 +20,7 @@ from topoi.logic.learn.training import Training
 from topoi.logic.problog.chances import Layout
 from topoi.logic.problog.networks import Teacher, heads_and_inputs
 from topoi.logic.problog.queries import Queries
+from topoi.logic.problog.query_table import QueryTable
 from topoi.logic.problog.source import Source
 from topoi.logic.problog.weights import Weights
 from topoi.models.potentials.module import Potentials
@@ -58,9 +61,8 @@ def with_topoi(
     table, deep, tensors = _table({name: pictures[:, at] for at, name in enumerate(names)} | {"Sum": sums})
     left, right = (", ".join(f"input({each})" for each in half) for half in np.split(np.array(names), 2))
     source = Source(path, (), 600)
-    weights = Weights(
-        source.declared, Queries(source, f"total([{left}], [{right}], Sum)", table, None, deep).examples(tensors, 600)
-    )
+    asked = QueryTable(source.term(f"total([{left}], [{right}], Sum)", "The query"), table, None)
+    weights = Weights(source.declared, Queries(source, asked, 600).examples(deep, tensors))
     model = Potentials(
         Reading(*heads_and_inputs(weights, {"reader": net}), Vocabulary()), {}, {"reader": net}, 0, 0, tensors
     )
@@ -147,7 +149,7 @@ def addition() -> dict:
         np.random.default_rng(0).permutation(5000),
     )
     figures = {}
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, redirect_stdout(sys.stderr):
         (path := Path(folder) / "addition.pl").write_text(PROGRAM)
         for digits, batch, count, seeds in ((1, 2, 3000, 3), (1, 32, 3000, 1), (2, 2, 600, 1)):
             found = {}

@@ -163,6 +163,8 @@ def test_tables_are_facts_and_their_cells_stay_text(write, tmp_path):
     )
     assert dict(result.tables["___near"].rows()) == dict(zip(names, edges["Value"], strict=True))
     assert result.written[2] == tmp_path / "out/___near.csv"
+    with pytest.raises(topoi.TopoiError, match=r"edge/3.*uses edge/2"):
+        topoi.infer(tmp_path / "a.pl", facts={"edge": edges.rename({"Value": "probability"})})
 
 
 @pytest.mark.parametrize(
@@ -177,12 +179,13 @@ def test_tables_are_facts_and_their_cells_stay_text(write, tmp_path):
             "0.5::a. b :- a.\nevidence(a, true).\nevidence(b, false). query(a).",
             'a.pl:3:1: b cannot be false beside the evidence on "a"',
         ),
+        ("0.7::a; 0.2::b; 0.1::c. evidence(\\+a). evidence(\\+b). evidence(\\+c). query(a).", "c cannot be false"),
         ("t(_)::a. query(a).", "a.pl:1:7: this must be learned"),
         ("nn(m, [X], Y) :: a(X, Y). query(a(1, 2)).", "not supported"),
         ("n(X) :- Y is X + 1, n(Y). query(n(0)).", "did not end"),
         ("a :- " + "(" * 30_000 + "b" + ")" * 30_000 + ". query(a).", "a.pl"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_mistakes(text, message, write):
     with pytest.raises(topoi.TopoiError, match=message):

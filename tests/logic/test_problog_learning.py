@@ -13,6 +13,7 @@ from benchmarks.problog import planted_examples
 from topoi.logic.problog import queries
 from topoi.logic.problog.networks import CircuitLoss
 from topoi.logic.problog.queries import Queries
+from topoi.logic.problog.query_table import QueryTable
 from topoi.logic.problog.source import Source
 from topoi.tables.read import read_table
 
@@ -79,7 +80,8 @@ def test_labelled_queries_with_constants_and_values(write, quick, monkeypatch):
 @pytest.mark.parametrize("in_torch", [False, True])
 def test_a_circuits_loss_and_gradient(in_torch):
     table = read_table(pl.DataFrame({"Left": ["a", "b", "c"], "Right": ["d", "e", "f"], "Sum": [0, 9, 17]}))
-    (shape,) = Queries(Source(EXAMPLES / "addition.pl", (), 60), SUM, table, None).examples(None, 60).shapes
+    source = Source(EXAMPLES / "addition.pl", (), 60)
+    (shape,) = Queries(source, QueryTable(source.term(SUM, ""), table, None), 60).examples().shapes
     circuit, logits = (
         shape.circuit.on("cpu") if in_torch else shape.circuit,
         400 * torch.randn(2, 10, 3, dtype=torch.float64, generator=torch.manual_seed(0)),
@@ -176,3 +178,49 @@ def test_a_model_folder_is_never_run(write, tmp_path):
     topoi.learn(write("t(_)::a. query(a).", "a.pl"), examples={"a": [1, 0]}, out=tmp_path / "model")
     with pytest.raises(topoi.TopoiError, match="--model"):
         topoi.infer(tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    "header", ["forall(true,use_module('side.py'))", "maplist(use_module,['side.py'])", "run(use_module('side.py'))"]
+)
+def test_a_header_calls_nothing(write, tmp_path, header):
+    write(f"open({str(tmp_path / 'ran')!r}, 'w').close()", "side.py")
+    path = write(":- use_module(library(apply)). t(_)::a. run(G) :- call(G).", "a.pl")
+    assert "left out" in topoi.learn(path, examples={"a": [1, 0], header: [1, 1]}).notes[0]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_an_answer_that_cannot_be_is_not_right(write):
+    result = topoi.infer(
+        write("0.3::r(a, yes).", "a.pl"), query="r(X, Y)", examples={"X": ["a", "c", "d"], "Y": ["yes", "yes", "no"]}
+    )
+    assert (result.tables["rows"]["prediction"].to_list(), result.accuracy.value) == (["yes", "", ""], 1 / 3)
+
+
+def test_equal_inputs_are_one_term(write):
+    path = write("nn(m, [X], Y, [a, b]) :: s(X, Y). agree(A, B) :- s(A, Y), s(B, Y).", "a.pl")
+
+    class Even(torch.nn.Module):
+        def forward(self, texts):
+            return torch.zeros(len(texts), 2)
+
+    result = topoi.infer(
+        path, query="agree(input(A), input(B))", examples={"A": ["x", "x"], "B": ["x", "y"]}, networks={"m": Even()}
+    )
+    assert result.tables["rows"]["probability"].to_list() == [1, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("program", "options", "expected"),
+    [
+        ("t(_)::a; 0.2::c.", {"examples": {"a": [1, 0, 0, 0], "c": [0, 1, 0, 0]}}, {"a": 0.8 / 3}),
+        ("t(0.5, f(X))::c(X).", {"examples": {"c(1)": [1, 0], "c(2)": [1, 1]}}, {"c(1)": 0.5, "c(2)": 1}),
+        (
+            "t(_, X)::up(X).",
+            {"examples": {"X": ["a", "A", "a"], "up": ["yes", "no", "yes"]}, "query": "up(X)"},
+            {"up(a)": 2 / 3},
+        ),
+    ],
+)
+def test_small_cases(write, program, options, expected):
+    assert chances(topoi.learn(write(program, "a.pl"), **options)) == pytest.approx(expected, abs=1e-5)

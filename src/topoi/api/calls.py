@@ -114,4 +114,6 @@ def _named(option: str, given: Any) -> dict[str, Any]:
             else "a name for each"
         )
         raise TopoiError(f"{_flag(option)} takes {hint}.")
+    if len({name for name, _, _ in pairs}) < len(pairs):
+        raise TopoiError(f"{_flag(option)} has a name twice. Give each once.")
     return {name: value for name, _, value in pairs}

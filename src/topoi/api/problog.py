@@ -15,7 +15,7 @@ from topoi.jobs.problog.model import Learned
 from topoi.jobs.provenance import file_records, versions
 from topoi.logic.problog.source import Source
 from topoi.report import problog as report
-from topoi.runtime.errors import TopoiError
+from topoi.runtime.errors import TopoiError, listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,8 +74,13 @@ def learn(call: Call) -> Any:
 
 
 def open_source(call: Call) -> Source:
-    if not call.facts:
-        return Source(call.program, (), call.time_limit)
+    source = _with_facts(call) if call.facts else Source(call.program, (), call.time_limit)
+    if unknown := call.networks.keys() - {getattr(each, "net", "") for each in source.declared}:
+        raise TopoiError(f"{source.name} has no nn(...) named {listed(sorted(unknown))}.")
+    return source
+
+
+def _with_facts(call: Call) -> Source:
     from topoi.logic.problog.facts import table_facts
     from topoi.tables.read import paths_among, read_table
 

@@ -1,7 +1,7 @@
 """Learning a ProbLog program from a table of examples, and answering for one."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -19,6 +19,7 @@ from topoi.jobs.problog.model import Learned
 from topoi.jobs.problog.predict import RowsResult, run_rows
 from topoi.logic.problog.interpretations import evidence_table, interpretations
 from topoi.logic.problog.queries import Queries
+from topoi.logic.problog.query_table import QueryTable
 from topoi.logic.problog.shapes import Examples
 from topoi.logic.problog.source import Source
 from topoi.logic.problog.weights import Weights
@@ -60,9 +61,9 @@ def infer_rows(call: Call, source: Source, learned: Learned) -> Rows:
         raise TopoiError(
             '--examples goes with one --query, such as "sum(input(Left), input(Right), Sum)", and no --samples.'
         )
-    table, queries, examples = _queries(call, source)
+    queries, examples = _queries(call, source)
     weights, record = Weights(source.declared, examples), origin(source, learned.folder, call, call.options("group"))
-    result = run_rows(table, queries, weights, *learned.values(source.declared, weights), record)
+    result = run_rows(queries, weights, *learned.values(source.declared, weights), record)
     return saved(noted(Rows(**vars(result), inputs=inputs(source, call))), call.out, call.format)
 
 
@@ -71,8 +72,10 @@ def learn_from_examples(call: Call, source: Source) -> Fit:
         raise TopoiError(
             "A ProbLog program learns from --examples, with at most one --query, and --group only beside that."
         )
+    folds = 1 if call.folds is None else call.folds
     if call.query:
-        examples = _queries(call, source)[2]
+        queries, examples = _queries(call, source)
+        folds *= queries.stated
     else:
         own = [each for each in paths_among(call.examples) if each.suffix.lower() in (".pl", ".ev")]
         table = _noted(call, source, evidence_table(own[0], source) if own else _table(call.examples)[0])
@@ -80,15 +83,15 @@ def learn_from_examples(call: Call, source: Source) -> Fit:
             examples = interpretations(table, source, call.time_limit)
     record = origin(source, None, call, call.options("group", "folds", "epochs", "batch_size", "learning_rate"))
     with training(call, inputs(source, call), record) as how:
-        result = run_fit(source, examples, how, 1 if call.folds is None else call.folds, call.seed, record)
+        result = run_fit(source, examples, how, folds, call.seed, record)
         return saved(noted(Fit(**vars(result), inputs=inputs(source, call))), call.out, call.format)
 
 
-def _queries(call: Call, source: Source) -> tuple[Table, Queries, Examples]:
+def _queries(call: Call, source: Source) -> tuple[QueryTable, Examples]:
     table, names, tensors = _table(call.examples)
-    queries = Queries(source, call.query[0], _noted(call, source, table), call.group, names)
+    queries = QueryTable(source.term(call.query[0], "--query"), _noted(call, source, table), call.group)
     with compiling(source, _SMALLER), source.errors(grounding=False):
-        return table, queries, queries.examples(tensors, call.time_limit)
+        return queries, Queries(source, queries, call.time_limit).examples(names, tensors)
 
 
 def _noted(call: Call, source: Source, table: Table) -> Table:
@@ -101,7 +104,11 @@ def _table(examples: Any) -> tuple[Table, list[str], Any]:
     if not isinstance(examples, Mapping):
         return read_table(examples, "examples"), [], None
     deep = [name for name, each in examples.items() if getattr(each, "ndim", 1) > 1]
-    if len({len(each) for each in examples.values()}) != 1 or len({tuple(examples[each].shape) for each in deep}) > 1:
+    if (
+        not all(isinstance(each, Sized) for each in examples.values())
+        or len({len(each) for each in examples.values()}) != 1
+        or len({tuple(examples[each].shape) for each in deep}) > 1
+    ):
         raise TopoiError("The columns of `examples` must be of one length, and its tensors of one shape.")
     columns = {
         name: np.arange(len(each)) + len(each) * deep.index(name)
@@ -117,5 +124,6 @@ def _table(examples: Any) -> tuple[Table, list[str], Any]:
     import torch
 
     tensors = torch.cat([torch.as_tensor(examples[each]).detach() for each in deep])
+    tensors = tensors.float() if tensors.dtype == torch.float64 else tensors
     digest = hashlib.sha256(table.sha256.encode() + tensors.cpu().flatten().view(torch.uint8).numpy().tobytes())
     return Table(table.frame, table.name, digest.hexdigest()), deep, tensors

@@ -37,7 +37,13 @@ def summarise_answers(result: "AnswersResult") -> Summary:
             f"it has probability {chance}, and chooses {len(chosen):,} of "
             f"{counted(len(result.world), 'probabilistic fact')}."
         )
-        points.append(Point("The world", "world", "\n".join([text, *chosen[:_LINES]])))
+        points.append(
+            Point(
+                "The world",
+                "world",
+                "\n".join([f"{text} A chosen head is true only if its clause's body is.", *chosen[:_LINES]]),
+            )
+        )
         return Summary("The most probable explanation.", tuple(points))
     if result.evidence:
         points.append(
@@ -142,7 +148,7 @@ def summarise_fit(result: "FitResult") -> Summary:
         )
         points.append(Point("Held-out examples", "method", text))
     if result.chances:
-        lines = [f"{each.probability:.4f}::{each.head}{_doubt(each)}" for each in result.chances[:_LINES]]
+        lines = [f"{each.probability:.4f}::{each.head}{_doubt(each)}  % {each.at}" for each in result.chances[:_LINES]]
         points.append(Point("Probabilities", "chances", _listing(lines, len(result.chances))))
     if result.nets:
         nets = ", ".join(f"{name} on {counted(count, 'distinct input')}" for name, count in result.nets.items())

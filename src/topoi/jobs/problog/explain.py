@@ -91,8 +91,10 @@ def _figures(formula: Formula, answering: Answering, some: list[Proof]) -> list[
 
 def _name(formula: Formula, literal: int, depth: int = 3) -> str:
     if literal < 0:
-        return "\\+" + _name(formula, -literal, depth)
-    if literal in formula.names or not depth:
+        inner = _name(formula, -literal, depth)
+        return f"\\+{inner}"
+    # The grounder may name a gate after an atom that is its negation, which says nothing here.
+    if literal in formula.leaves or not depth or not formula.names.get(literal, "\\+").startswith("\\+"):
         return formula.names.get(literal, "…")
     every, children = formula.gates[literal]
     return (

@@ -108,7 +108,7 @@ def run_answers(
         notes=(f"{source.name} asks nothing. Add query(atom). to it, or pass --query.",)
         * (not asked and mode != "map"),
         provenance=provenance,
-        cells={name: (cell(atom.functor), *map(cell, atom.args)) for name, (atom, _) in asked.items()},
+        cells={name: (cell(str(atom.functor)), *map(cell, atom.args)) for name, (atom, _) in asked.items()},
     )
 
 

@@ -82,6 +82,7 @@ def run_fit(
         chances, likelihood, epochs, held_out, potentials = _with_networks(
             weights, layout, labelled, training, folds, rng, seed
         )
+        notes += ["Beside networks, whether the examples decide each t(_) is not checked."] * bool(weights.groups)
     else:
         fits = [fit_chances(weights, layout, layout.start(rng, heeding=not at)) for at in range(_STARTS)]
         equal = [each for each in fits if each.likelihood > max(each.likelihood for each in fits) - 0.01]
@@ -179,7 +180,11 @@ def _filled_in(source: Source, weights: Weights, chances: Floats) -> str:
         declared = declare(clause, 0, lambda _: "")[1]
         lines += [_clause(each, chances) for each in groups[number]] if declared and number in groups else [clause]
         number += declared is not None
-    return "".join(f"{each}.\n".removeprefix("_directive ") for each in lines)
+    opening = (
+        "% Values of a t(_, X) that no example had are missing here, as are consulted files and facts from tables.\n"
+    )
+    lacking = len(source.files) > 2 or any(each.keys for each in weights.groups.values())
+    return opening * lacking + "".join(f"{each}.\n".removeprefix("_directive ") for each in lines)
 
 
 def _clause(group: Group, chances: Floats) -> Term:

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from topoi.jobs.problog.infer import file_names
 from topoi.jobs.results import UNLISTED, Result
 from topoi.logic.problog.circuit import NEVER
-from topoi.logic.problog.queries import Queries
+from topoi.logic.problog.query_table import QueryTable
 from topoi.logic.problog.weights import Floats, Weights
-from topoi.runtime.errors import TopoiError
+from topoi.runtime.errors import TopoiError, counted
 from topoi.stats.intervals import Estimate, share
-from topoi.tables.read import Table
 from topoi.tables.write import with_ours
 
 _CELLS_AT_ONCE = 4_000_000
@@ -57,26 +56,23 @@ def predict(weights: Weights, chances: Floats, outputs: Sequence[Floats]) -> Pre
             logs, own = shape.circuit.upward(weights.logs(number, rows, chances, outputs))[roots], shape.rows[rows]
             if (logs[0] < NEVER / 2).any():
                 raise TopoiError("The program's evidence is impossible. `topoi infer` without --examples says where.")
-            picked, target = logs[1:].argmax(axis=0), shape.targets[rows, shape.shares[rows].argmax(axis=1)]
-            answers[own], best[own] = np.array(shape.answers, object)[picked], np.exp(logs[1:].max(axis=0) - logs[0])
-            right[own], labels[own] = (
-                roots[1:][picked] == target,
-                np.array(shape.answers, object)[(roots[1:, None] == target).argmax(axis=0)],
-            )
+            picked, said = logs[1:].argmax(axis=0), shape.said[rows, shape.shares[rows].argmax(axis=1)] - 1
+            names, possible = np.array(shape.answers, object), logs[1:].max(axis=0) > NEVER / 2
+            answers[own], best[own] = np.where(possible, names[picked], ""), np.exp(logs[1:].max(axis=0) - logs[0])
+            right[own], labels[own] = possible & (picked == said), names[said]
     return Predictions(answers.tolist(), best, right, labels)
 
 
 def run_rows(
-    table: Table,
-    queries: Queries,
+    queries: QueryTable,
     weights: Weights,
     chances: Floats,
     outputs: Sequence[Floats],
     provenance: dict[str, Any],
 ) -> RowsResult:
-    found, labelled = predict(weights, chances, outputs), queries.labelled & queries.stated
+    found, labelled = predict(weights, chances, outputs), queries.labelled
     ours = pl.DataFrame({"prediction": found.answers, "probability": found.chances.round(6)})[queries.example_of_row]
-    tables, cells = [with_ours(table.frame, ours)], pl.Series(weights.cells, dtype=pl.String)
+    tables, cells = [with_ours(queries.table.frame, ours)], pl.Series(weights.cells, dtype=pl.String)
     for (name, net), logs in zip(weights.nets.items(), outputs, strict=True):
         inputs = [cells.gather(each).alias(f"input_{at + 1}") for at, each in enumerate(weights.instances[name].T)]
         values = net.outputs or ("true", "false")
@@ -89,7 +85,8 @@ def run_rows(
         shapes=len(weights.examples.shapes),
         scored=int(labelled.sum()),
         accuracy=share(found.right[labelled]) if labelled.any() else None,
-        notes=(),
+        notes=(f"The program has no answer for {counted(found.answers.count(''), 'example')}.",)
+        * ("" in found.answers),
         provenance=provenance,
         tables=dict(zip(file_names(["rows", *weights.nets]), tables, strict=True)),
     )

@@ -82,10 +82,14 @@ def expected_counts(weights: Weights, chances: Floats) -> tuple[Floats, float]:
 
 def refuse_impossible(weights: Weights, rows: Indexes, logs: Floats, shares: Floats) -> None:
     if len(never := rows[((logs < NEVER / 2) & (shares > 0)).any(axis=1)]):
+        examples, several = (
+            weights.examples,
+            any(each.declared.fixed.count(False) > 1 for each in weights.groups.values()),
+        )
+        names = listed(never + 1 if examples.names is None else examples.names.gather(never))
         raise TopoiError(
-            f"{weights.examples.name}: the program cannot give example {listed(never + 1)}, whatever is learned. "
-            "Mend the "
-            "data, or add a clause that allows it. Several t(_) heads always add up to 1."
+            f"{examples.name}: the program cannot give example {names}, whatever is learned. "
+            f"Mend the data, or add a clause that allows it.{' Several t(_) heads always add up to 1.' * several}"
         )
 
 

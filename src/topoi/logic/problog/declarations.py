@@ -26,8 +26,8 @@ class Learnable:
 
     @property
     def size(self) -> int:
-        """A lone head has a second value for being false. Several heads' probabilities add up to 1."""
-        return max(len(self.heads), 2)
+        """With one head to learn there is a further value, for none. Several add up to 1 with the fixed ones."""
+        return len(self.heads) + (self.fixed.count(False) == 1)
 
 
 @dataclass(frozen=True)
@@ -42,17 +42,21 @@ class Neural:
         return len(self.outputs) or 2
 
 
-def declare(clause: Term, number: int, place_of: Callable[[Term], str]) -> tuple[Term, Learnable | Neural | None]:
-    """The clause to ground in its place, and what it declares."""
-    body = clause.body if isinstance(clause, Clause | AnnotatedDisjunction) else None
+def heads_of(clause: Term) -> list[Term]:
     head = clause.head if isinstance(clause, Clause) else clause
-    heads = (
+    return (
         list(head.heads)
         if isinstance(head, AnnotatedDisjunction)
         else head.to_list()
         if isinstance(head, Or)
         else [head]
     )
+
+
+def declare(clause: Term, number: int, place_of: Callable[[Term], str]) -> tuple[Term, Learnable | Neural | None]:
+    """The clause to ground in its place, and what it declares."""
+    body = clause.body if isinstance(clause, Clause | AnnotatedDisjunction) else None
+    heads = heads_of(clause)
     kinds = {getattr(getattr(each, "probability", None), "functor", None) for each in heads}
     found: Learnable | Neural
     if "nn" in kinds:
@@ -104,7 +108,7 @@ def _learnable(heads: list[Term], body: Term | None, text: str, at: str) -> Lear
     ):
         raise TopoiError(f"{at}: beside t(_), the other probabilities must be numbers that add up to at most 1.")
     arguments = [each for head, still in zip(heads, fixed, strict=True) if not still for each in head.probability.args]
-    keys = {each.name: each for each in arguments if isinstance(each, Var) and each.name != "_"}
+    keys = {each.name: each for each in Term("t", *arguments).variables() if each.name != "_"}
     return Learnable(
         at, text, tuple(each.with_probability(None) for each in heads), body, tuple(keys.values()), numbers, fixed
     )

@@ -7,6 +7,8 @@ from problog.logic import Constant, Term
 
 from topoi.logic.problog.terms import constant
 from topoi.logic.syntax.facts import truth_values
+from topoi.runtime.errors import counted
+from topoi.runtime.progress import note
 from topoi.tables import columns
 from topoi.tables.read import Table
 
@@ -22,6 +24,12 @@ def table_facts(tables: Mapping[str, Table]) -> Iterator[Term]:
             if value
             else pl.repeat(1.0, len(rows), eager=True)
         )
+        if (
+            empty := pl.DataFrame([each.alias(str(at)) for at, each in enumerate((chances, *cells))])
+            .filter(pl.any_horizontal(pl.all().is_null()))
+            .height
+        ):
+            note(f"{table.name}: {counted(empty, 'row')} with an empty cell left out of {name}.")
         for chance, *row in zip(chances, *cells, strict=True):
             if chance is not None and None not in row:
                 yield Term(constant(name).functor, *map(constant, row), p=None if chance == 1 else Constant(chance))

@@ -64,7 +64,8 @@ class Formula:
                 )
         for each in self.choices:
             if each.declaration is None:
-                each.chances.append(max(0.0, 1 - sum(each.chances)))
+                rest = 1 - sum(each.chances)
+                each.chances.append(rest if rest > 1e-15 * (len(each.chances) - 1) else 0.0)  # or it is only rounding
                 each.names.append("")
 
     def children(self, node: int) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from functools import cache, reduce
 from operator import and_, getitem
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -40,13 +41,17 @@ def evidence_table(path: Path, source: Source) -> Table:
     content = read_bytes(path)
     blocks = re.split(r"(?m)^\s*---+\s*$", re.sub(r"(?m)^\s*%.*", "", prolog_text(content, path.name)))
     rows = [
-        dict(stated(each.strip()) for each in re.split(r"(?<=\))\s*\.(?:[ \t]*%.*)?(?:\s|$)", block) if each.strip())
+        [stated(each.strip()) for each in re.split(r"(?<=\))\s*\.(?:[ \t]*%.*)?(?:\s|$)", block) if each.strip()]
         for block in blocks
     ]
+    if torn := [at for at, each in enumerate(filter(None, rows), 1) if len(dict(each)) < len(set(each))]:
+        raise TopoiError(f"{path.name}: in example {listed(torn)}, an atom is both true and false.")
     if not any(rows):
         raise TopoiError(f"{path.name} has no evidence.")
     return Table(
-        pl.DataFrame(list(filter(None, rows)), infer_schema_length=None), path.name, hashlib.sha256(content).hexdigest()
+        pl.DataFrame([dict(each) for each in rows if each], infer_schema_length=None),
+        path.name,
+        hashlib.sha256(content).hexdigest(),
     )
 
 
@@ -73,7 +78,7 @@ def interpretations(table: Table, source: Source, seconds: float) -> Examples:
         return [true, *(reduce(and_, map(getitem, states, each), true) for each in patterns[:, order].tolist())]
 
     circuit = compile_formula(formula, [nodes[written(each)] for each in atoms.values()], combine, seconds)
-    targets = np.column_stack([circuit.roots[1:][numbers], np.ones(len(numbers), np.int64)])
+    targets = np.column_stack([1 + numbers, 0 * numbers])
     shape = Shape(
         formula,
         circuit,
@@ -92,7 +97,7 @@ def interpretations(table: Table, source: Source, seconds: float) -> Examples:
 
 
 def _atom(column: str, source: Source) -> Term | None:
-    for spelling in (column, column.lower()):
+    for spelling in (column, normalize("NFKC", column), normalize("NFKC", column).lower()):
         with suppress(TopoiError):
             if (atom := source.term(spelling, "")).is_ground() and source.defines(atom):
                 return atom

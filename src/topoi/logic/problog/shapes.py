@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,14 @@ class Shape:
     rows: Indexes = field(default_factory=lambda: np.zeros(1, np.int64))  # among all examples
     inputs: Indexes = field(default_factory=lambda: np.zeros((1, 0), np.int64))  # (rows, inputs), among the cells
     answers: Sequence[str] = ()
-    # Both (rows, 2): what each example says, as nodes of the circuit and how much of it goes to each.
-    targets: Indexes = field(default_factory=lambda: np.ones((1, 2), np.int64))
+    # Both (rows, 2): what each example says, as roots of the circuit and how much of it goes to each.
+    said: Indexes = field(default_factory=lambda: np.zeros((1, 2), np.int64))
     shares: NDArray[np.float64] = field(default_factory=lambda: np.zeros((1, 2)))
+
+    @cached_property
+    def targets(self) -> Indexes:
+        """Those roots' nodes."""
+        return self.circuit.roots[self.said]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,7 @@ class Examples:
     tensors: Any = None  # their rows are the first inputs, whose cells are those rows' numbers
     name: str = ""
     notes: tuple[str, ...] = ()
+    names: Any = None  # a series with what a message calls each, if not its number
 
     @property
     def count(self) -> int:

@@ -8,13 +8,14 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from problog import root_path
 from problog.engine import DefaultEngine
 from problog.errors import ProbLogError
 from problog.formula import LogicFormula
 from problog.logic import Term
-from problog.program import PrologString, SimpleProgram
+from problog.program import PrologFile, PrologString, SimpleProgram
 
-from topoi.logic.problog.declarations import Learnable, Neural, declare
+from topoi.logic.problog.declarations import Learnable, Neural, declare, heads_of
 from topoi.logic.problog.formula import Formula
 from topoi.logic.problog.terms import written
 from topoi.runtime.errors import TopoiError, first_line
@@ -57,7 +58,7 @@ class Source:
                 plain, found = declare(clause, len(self.declared), self.place)
                 self.declared += [found] if found else []
                 program.add_clause(plain)
-            for fact in facts:
+            for fact in (facts := list(facts)):
                 program.add_clause(fact)
             if any(isinstance(each, Neural) for each in self.declared):  # as DeepProbLog does
                 program.add_clause(next(iter(PrologString(":- use_module(library(lists))."))))
@@ -66,6 +67,10 @@ class Source:
         self.files = {path: hashlib.sha256(content).hexdigest()} | {
             each: hashlib.sha256(each.read_bytes()).hexdigest() for each in consulted
         }
+        others = [each for each in consulted if each.suffix == ".pl" and not each.is_relative_to(root_path("problog"))]
+        own = [*self.clauses, *(clause for each in others for clause in PrologFile(str(each)))]
+        self._heads = {each.signature for clause in (*own, *facts) for each in heads_of(clause)}
+        self._check_facts(own, facts)
 
     def ground(self, queries: Sequence[Term] | None = None, named: bool = False) -> Formula:
         """For the program's evidence, and its own queries or these. If `named`, derived atoms keep their names."""
@@ -83,7 +88,12 @@ class Source:
         return terms[0]
 
     def defines(self, atom: Term) -> bool:
-        return self._database.find(atom) is not None
+        """Whether it is of the program's own predicates, with nothing inside it that could be called."""
+        inner = [each for argument in atom.args for each in _subterms(argument) if each.args and each.functor != "."]
+        called = (
+            node for each in inner for node in (self._database.find(each), self._database.get_builtin(each.signature))
+        )
+        return atom.signature in self._heads and all(each is None for each in called)
 
     def place(self, term: Term) -> str:
         return self._at(self._parsed.lineno(term.location) if term.location else None)
@@ -118,6 +128,10 @@ class Source:
             location = self._parsed.lineno(error.location) if isinstance(error.location, int) else error.location
             location = self._parsed.lineno(location) if isinstance(location, tuple) and len(location) == 2 else location
             raise TopoiError(f"{self._at(location)}: {str(error.base_message)[:300].rstrip('.')}.") from error
+        except OSError as error:
+            raise TopoiError(
+                f"{self.name}: {Path(error.filename or 'a file').name} cannot be read ({error.strerror})."
+            ) from error
         except Exception as error:  # ProbLog lets Python's own errors through, and a program may call Python
             if not grounding:
                 raise
@@ -125,7 +139,27 @@ class Source:
                 f"{self.name}: ProbLog stopped on it ({type(error).__name__}: {first_line(error)})."
             ) from error
 
+    def _check_facts(self, clauses: Sequence[Term], facts: Sequence[Term]) -> None:
+        used = {each.signature for clause in (clauses if facts else ()) for each in _subterms(clause)}
+        for name, _, arity in (each.rpartition("/") for each in {each.signature for each in facts} - used):
+            if f"{name}/0" not in used:
+                alike = sorted(each for each in used if each.rpartition("/")[0] == name)
+                raise TopoiError(
+                    f'--facts {name} gives {name}/{arity}, one argument for each column but "value". '
+                    f"{self.name} {f'uses {alike[0]}' if alike else 'has no such predicate'}."
+                )
+
     def _at(self, location: Any) -> str:
         if not (isinstance(location, tuple) and len(location) == 3):
             return self.name
         return f"{Path(location[0]).name if location[0] else self.name}:{location[1]}:{location[2]}"
+
+
+def _subterms(term: Any) -> Iterator[Term]:
+    stack = [term]
+    while stack:
+        if isinstance(term := stack.pop(), list):
+            stack += term
+        elif isinstance(term, Term):
+            stack += term.args
+            yield term

@@ -15,7 +15,7 @@ def constant(cell: str) -> Term:
     """
     if whole := re.fullmatch(r"(0|-?[1-9][0-9]{0,17})(\.0)?", cell):
         return Constant(int(whole[1]))
-    if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})\.[0-9]+", cell):
+    if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})?\.[0-9]+|-?[1-9](\.[0-9]+)?[eE][-+][0-9]{1,2}", cell):
         return Constant(float(cell))
     return Term(cell if re.fullmatch(r"[a-z][A-Za-z0-9_]*", cell) else "'" + re.sub(r"(['\\])", r"\\\1", cell) + "'")
 
@@ -27,5 +27,5 @@ def written(term: object) -> str:
 
 def cell(term: object) -> str:
     """The inverse of `constant`."""
-    text = written(term)
+    text = written(term) if isinstance(term, Term | str) else "_"  # the grounder numbers a variable
     return re.sub(r"\\(['\"\\])", r"\1", text[1:-1]) if re.fullmatch(_QUOTED, text, re.DOTALL) else text

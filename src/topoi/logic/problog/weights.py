@@ -73,6 +73,10 @@ class Weights:
             ):
                 self._numbers[at][:, column] = self._firsts[-1] + some
             self._firsts.append(self._firsts[-1] + len(self.instances[name]))
+        if self.nets and examples.cells and not self._firsts[-1]:
+            raise TopoiError(
+                f"No query for {examples.name} reaches a network. If the program takes lists of inputs, pass --group."
+            )
         self._sizes = np.repeat([each.size for each in self.nets.values()], np.diff(self._firsts)).astype(np.int64)
 
     def places(self, batch: Batch) -> tuple[list[Indexes], list[Indexes]]:
