@@ -1,4 +1,5 @@
 % Only a thread's outcome is labelled: the side that more of its posts take. Each post's stance is learned.
+% threads.csv is made up: model-written sentences, combined at random.
 nn(text, [Post], Side, [pro, anti]) :: stance(Post, Side).
 
 lead([], 0).
