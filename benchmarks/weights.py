@@ -147,7 +147,7 @@ def weights_speed() -> dict:
             configuration["options"] |= {"runtime.learn": True, "runtime.inference": False}
             program.write_text(json.dumps(configuration))
             theirs, _, output = timed("-m", "pslpython.runtime", program)
-            their_rules = json.loads(output[output.index(b"{") :])["rules"]
+            their_rules = [each["text"] for each in json.loads(output[output.index(b"{") :])["rules"]]
             figures[name] = {
                 "seconds": f"{seconds:.2f} against {theirs:.2f}: {theirs / seconds:.1f}x",
                 "with our weights": own,
