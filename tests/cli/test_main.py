@@ -58,4 +58,6 @@ def test_a_command_has_its_functions_options_and_defaults(command, module):
         parameters = inspect.signature(function).parameters.values()
         return {each.name: each.default or None for each in parameters if each.name not in ("call", "json")}
 
-    assert defaults(command) == defaults(getattr(module, command.__name__))
+    theirs, ours = defaults(getattr(module, command.__name__)), defaults(command)
+    assert ours == {name: each for name, each in theirs.items() if name in ours}
+    assert theirs.keys() - ours.keys() <= {"functions", "networks"}  # Python objects

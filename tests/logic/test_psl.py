@@ -105,7 +105,7 @@ def test_files_splits_comments_and_evaluators(write, caplog):
         True,
         0.5,
     )
-    assert "weights are used as they are written" in caplog.text
+    assert "they are used as they are written" in caplog.text
     assert "runtime.db.type" in caplog.text
 
 
