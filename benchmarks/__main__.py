@@ -47,6 +47,13 @@ BENCHMARKS = {
     "problog": "problog",
     "lfi": "problog",
     "addition": "addition",
+    "morality-frames": "opinions",
+    "morality_table": "opinions",
+    "dictionaries": "opinions",
+    "abortion": "opinions",
+    "policy_frames": "opinions",
+    "opinions_speed": "opinions",
+    "prevalence": "prevalence",
     "setfit": "codebooks",
 }
 
@@ -66,7 +73,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     logging.getLogger("topoi").setLevel(logging.ERROR)
-    figures = getattr(import_module(f"benchmarks.{BENCHMARKS[arguments.name]}"), arguments.name)()
+    figures = getattr(import_module(f"benchmarks.{BENCHMARKS[arguments.name]}"), arguments.name.replace("-", "_"))()
     if arguments.json:
         print(json.dumps(figures))
     else:

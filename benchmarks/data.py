@@ -1,6 +1,7 @@
 """Loaders of the research data in the folder TOPOI_DATA."""
 
 import hashlib
+import json
 import os
 import tarfile
 from functools import cache
@@ -86,3 +87,40 @@ def forum(topic: str) -> pl.DataFrame:
         body=pl.col("post_id").replace_strict(bodies, return_dtype=pl.String),
         stance=pl.when(pl.col("stance").is_in(["pro", "anti"])).then("stance"),
     )
+
+
+# For each foundation, the roles that its annotators were asked for, from their first question on.
+_QUESTIONS = {
+    "care_harm": ["target of care", "causes harm", "provides care"],
+    "fairness_cheating": [None, "target of fairness", "ensures fairness", "cheats"],
+    "loyalty_betrayal": [None, None, "target of loyalty", "is loyal", "betrays"],
+    "authority_subversion": [
+        None,
+        "justified authority",
+        "under justified authority",
+        "failing authority",
+        "under failing authority",
+    ],
+    "sanctity_degradation": ["target of sanctity", "preserves purity", "causes degradation"],
+}
+
+
+@cache
+def morality() -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Roy et al.'s tweets, with their authors where those are known; and each annotator's raw spans."""
+    posts, spans = [], []
+    for name, roles in _QUESTIONS.items():
+        for id, each in json.loads(path(f"morality_frames/combined_annotations_{name}.json").read_bytes()).items():
+            party = "Democrat" if each["author-label"] else "Republican"
+            posts.append((id, each["text"], name.split("_")[0], each["issue"], party, each["dop"]))
+            spans += [
+                (id, annotator, mark["startOffset"], mark["endOffset"], role)
+                for annotator, marks in enumerate(each["annotations"])
+                for mark in marks
+                if (role := roles[int(mark["label"][1]) - 1])
+                and mark["startOffset"] < min(mark["endOffset"], len(each["text"]))
+            ]
+    authors = pl.read_csv(path("policy_frames/congress_tweets.csv"), infer_schema=False).select("author", id="tweet_id")
+    frame = pl.DataFrame(posts, ["id", "text", "foundation", "issue", "party", "date"], orient="row")
+    frame = frame.join(authors.unique("id", keep="first"), on="id", how="left").sort("id")
+    return frame, pl.DataFrame(spans, ["id", "annotator", "start", "end", "role"], orient="row")

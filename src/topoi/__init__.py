@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from topoi.api.errors import errors
     from topoi.api.estimator import TextClassifier
     from topoi.api.matching import events
+    from topoi.api.opinions import opinions
+    from topoi.api.prevalence import prevalence
     from topoi.api.rules import check, explain, infer, learn, neighbours
 
 __all__ = [
@@ -29,7 +31,9 @@ __all__ = [
     "infer",
     "learn",
     "neighbours",
+    "opinions",
     "predict",
+    "prevalence",
     "qa",
     "train",
 ]
@@ -47,6 +51,8 @@ _MODULES = {
     "demo": "auditing",
     "errors": "errors",
     "events": "matching",
+    "opinions": "opinions",
+    "prevalence": "prevalence",
     "predict": "classifying",
     "train": "classifying",
     "TextClassifier": "estimator",

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import topoi
-from topoi.cli import main, qa, rules
+from topoi.cli import main, opinions, qa, rules
 
 
 def run(*arguments):
@@ -49,7 +49,7 @@ def test_a_mistake_is_one_message_and_status_2(arguments, message):
     ("command", "module"),
     [
         (each.callback, module)
-        for app, module in ((main.app, topoi), (rules.app, topoi), (qa.app, topoi.qa))
+        for app, module in ((main.app, topoi), (rules.app, topoi), (opinions.app, topoi), (qa.app, topoi.qa))
         for each in app.registered_commands
     ],
 )

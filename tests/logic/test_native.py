@@ -258,3 +258,20 @@ def test_an_explanation_has_the_value_that_inference_gives(mode):
     result = topoi.explain(DEBATE, "Stance(p10,pro)", mode=mode)
     assert result.value == pytest.approx(topoi.infer(DEBATE, mode=mode).atoms["Stance(p10,pro)"], abs=1e-3)
     assert {each["line"]: each["value"] for each in result.without}[10] <= result.value
+
+
+def test_any_of_allows_several_values_and_closes_the_labelled_rows(write):
+    write("post,tags\np1,a; b\np2,b\np3,\n", "posts.csv")
+    program = 'given Post(post) from "posts.csv"\nopen Tag(post, tag: any of {a, b}) labels "posts.csv" (post, each tags)\n1: Post(P) -> Tag(P, T)'
+    result = topoi.infer(write(program))
+    assert list(result.atoms.values()) == [1] * 6
+    assert (result.predicates["Tag"].score.scored, result.predicates["Tag"].score.accuracy) == (4, 0.75)
+
+
+def test_scored_by_gives_each_concept_its_score(write):
+    write("post,body\np1,tax tax sun rain\n", "posts.csv")
+    write("word,concept\ntax,money\nsun,weather\n", "words.csv")
+    program = 'given Says(post, kind) from "posts.csv" (post, body scored by "words.csv")\nopen Is(post, kind) over Says(post, kind)\n1: Says(P, K) -> Is(P, K) ^2\n0.001: !Is(P, K) ^2'
+    assert topoi.infer(write(program), mode="soft").atoms == pytest.approx(
+        {"Is(p1,money)": 0.5, "Is(p1,weather)": 0.25}, abs=0.01
+    )

@@ -1,6 +1,5 @@
 """`topoi.errors`."""
 
-import re
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -16,8 +15,6 @@ from topoi.runtime import defaults
 from topoi.runtime.errors import TopoiError, listed
 from topoi.tables import columns
 from topoi.tables.read import Source, Table, read_table
-
-_PREDICTION = re.compile("(topoi_)*(prediction|predicted|pred|code)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,13 +62,7 @@ def errors(
 def _columns(
     table: Table, by: By, text: str | None, label: str | None, prediction: str | None, group: str | None
 ) -> dict[str, str]:
-    usual = [column for column in table.frame.columns if _PREDICTION.fullmatch(column)]
-    if prediction is None and len(usual) != 1:
-        raise TopoiError(
-            f"{table.name}: it is not clear which column holds the predictions. Name it with --prediction. "
-            f"The columns are {listed(usual or table.frame.columns, most=20)}."
-        )
-    names = {"prediction": usual[0] if prediction is None else columns.find_column(table, prediction, "--prediction")}
+    names = {"prediction": columns.prediction_column(table, prediction)}
     if group is not None:
         names["group"] = columns.find_column(table, group, "--group")
     if text is not None or not isinstance(by, ByColumn):

@@ -11,7 +11,7 @@ import typer
 from typer import Option
 
 import topoi
-from topoi.cli import options, qa, rules
+from topoi.cli import opinions, options, qa, rules
 from topoi.cli.running import run
 from topoi.runtime import defaults
 from topoi.runtime.errors import TopoiError
@@ -20,6 +20,7 @@ from topoi.runtime.progress import printable
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(qa.app, name="qa")
 app.add_typer(rules.app)
+app.add_typer(opinions.app)
 
 
 def _print_version(asked: bool) -> None:
@@ -216,7 +217,7 @@ def errors(
     by: options.By = None,
     text: options.Text = None,
     label: options.Label = None,
-    prediction: Annotated[str | None, Option(metavar="COL", help="The predictions, if they are not obvious.")] = None,
+    prediction: options.Prediction = None,
     multilabel: options.Multilabel = False,
     group: options.Group = None,
     format: options.Format = "csv",

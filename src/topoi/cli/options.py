@@ -50,3 +50,4 @@ CODEBOOK = f"A .yaml codebook, a .dic or CSV dictionary, or one of: {', '.join(C
 By = Annotated[
     str | None, Option(metavar="CODEBOOK_OR_COL", help="A codebook or a column, in place of everyday events.")
 ]
+Prediction = Annotated[str | None, Option(metavar="COL", help="The predictions, if they are not obvious.")]

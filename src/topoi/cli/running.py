@@ -21,5 +21,5 @@ def run(call: typer.Context, needs_out: bool = True) -> None:
         print(json.dumps(result.to_dict(), allow_nan=False))
     else:
         print(printable(str(result)))
-        if out:
+        if out or arguments.get("write_program"):
             print("\nWritten:", *result.written, sep="\n  ")

@@ -10,17 +10,16 @@ import polars as pl
 from topoi.analysis.errors import Contrast, ErrorRate, contrast_errors, error_rates
 from topoi.jobs.by import By, ByColumn
 from topoi.jobs.results import Result
-from topoi.runtime.errors import TopoiError, counted, listed
+from topoi.runtime.errors import TopoiError, counted
 from topoi.stats.intervals import Estimate, share
 from topoi.tables import columns
-from topoi.tables.labelsets import UNCODED, UNLABELLED, each_label, read_labels
+from topoi.tables.labelsets import check_predictions, labels_and_predictions
 from topoi.tables.notes import on_ungrouped
 from topoi.tables.read import Table
-from topoi.tables.spelling import LABEL_JOINER, label_key, text_key, tidy_labels
+from topoi.tables.spelling import LABEL_JOINER, label_key, text_key
 from topoi.tables.write import with_ours
 
 NOTHING = "(none)"
-_STRANGE = 0.05  # of the predictions; more that match no label, while some label is never predicted, are misspelt
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,8 @@ def analyse_errors(
     scored = usable.filter(~pl.col("example"))
     if scored.is_empty():
         raise TopoiError(f'{table.name}: no row has a text and a label in "{names["label"]}", and is not an example.')
-    notes = _check_spelling(scored, table.name, names)
+    where = f'{table.name}: column "{names["prediction"]}"'
+    notes = check_predictions(scored["labels"], scored["guesses"], where, names["label"])
     coding = by.coding((scored["row"] - 1).to_list(), scored["text"].to_list(), scored.height)
     wrong, groups = scored["wrong"].to_numpy(), scored["unit"].rank("dense").to_numpy().astype(np.intp)
 
@@ -70,7 +70,7 @@ def analyse_errors(
     if skipped := rows.height - usable.height:
         notes.append(f"{counted(skipped, 'row')} without a text or a label: not scored.")
     if taught := usable.height - scored.height:
-        notes.append(f"{counted(taught, 'row')} that the coder had as examples: not scored.")
+        notes.append(f"{counted(taught, 'row')} that the model had as examples: not scored.")
     if silent := scored.filter("wrong", prediction=NOTHING).height:
         notes.append(f"{counted(silent, 'row')} with a label but no prediction: counted wrong.")
 
@@ -92,43 +92,20 @@ def analyse_errors(
 def _compare(table: Table, names: dict[str, str], multilabel: bool) -> pl.DataFrame:
     """The rows of one `unit` are not independent: a group's, or else the copies of a text."""
     height, cells = table.frame.height, [columns.cells(table, names[role]) for role in ("label", "prediction")]
-    joined = [each.filter(each.str.contains(";")) for each in cells]
-    several = multilabel or any(map(len, joined))
-    # A name that stands between semicolons may have spaces, and a predicted "NA" is a label.
-    known = [*(part.strip() for each in joined for cell in each.unique() for part in cell.split(";"))]
-    known += cells[1].filter(label_key(cells[1]).is_in(UNLABELLED)).unique().to_list()
-    splits = [several and (multilabel or len(each) > 0) for each in joined]
-    lists = [read_labels(each, split, set(known) - UNCODED) for each, split in zip(cells, splits, strict=True)]
-    spellings = pl.concat([each_label(each).alias("label") for each in lists])
-    usual = dict(zip(spellings, tidy_labels(spellings, gaps=False), strict=True))
-    labels, guesses = (each.list.eval(pl.element().replace(usual)).list.unique().list.sort() for each in lists)
+    labels, guesses = labels_and_predictions(cells[0], cells[1], multilabel)
 
     texts = columns.texts(table, names["text"]) if "text" in names else pl.Series([None] * height, dtype=pl.String)
     units = pl.coalesce(text_key(texts), pl.format("\n{}", pl.int_range(height)))
     if "group" in names:
         units = pl.lit(label_key(columns.cells(table, names["group"])).fill_null(""))
-    flag = columns.usual_column(table, ["is_example"]) if names["prediction"].casefold().endswith("code") else None
     rows = pl.DataFrame({"text": texts, "labels": labels, "guesses": guesses.fill_null([])})
     return rows.with_row_index("row", offset=1).with_columns(
         unit=units,
         wrong=pl.col("labels") != pl.col("guesses"),
         label=pl.col("labels").list.join(LABEL_JOINER).replace("", NOTHING),
         prediction=pl.col("guesses").list.join(LABEL_JOINER).replace("", NOTHING),
-        example=pl.lit(False) if flag is None else columns.cells(table, flag).str.to_lowercase().eq_missing("true"),
+        example=columns.examples(table, names["prediction"]),
     )
-
-
-def _check_spelling(rows: pl.DataFrame, source: str, names: dict[str, str]) -> list[str]:
-    """Predictions in another notation would all count as errors. Returns a note, if they only may be."""
-    labels, guesses = each_label(rows["labels"]), each_label(rows["guesses"])
-    strange = guesses.filter(~guesses.is_in(labels.unique().implode()))
-    missed = labels.filter(~labels.is_in(guesses.unique().implode())).unique().sort()
-    has = f'{source}: column "{names["prediction"]}" has {listed(strange.unique().sort(), most=5) or "nothing"}'
-    if guesses.is_empty() or (len(missed) and len(strange) > _STRANGE * len(guesses)):
-        raise TopoiError(
-            f'{has}, where "{names["label"]}" has {listed(missed, most=5)}. Spell the predictions as the labels are.'
-        )
-    return [f"{has}, which no row is labelled. Such predictions count as wrong."] * bool(len(strange))
 
 
 def _commonest(rows: pl.DataFrame) -> dict[str, Any] | None:

@@ -15,6 +15,7 @@ _COMMANDS = {
     "classifier": "`topoi train`",
     "qa": "`topoi qa train`",
     "rules": "`topoi learn`",
+    "opinions": "`topoi opinions`",
     "problog": "`topoi learn` on a .pl program, which is passed with --model",
 }  # by the kind that each saves
 

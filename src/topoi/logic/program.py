@@ -4,8 +4,8 @@ A rule says that a linear expression over atoms is at most zero, or is zero. How
 For a clause the expression is 1 less the sum of its literals, so clauses and constraints ground and solve alike.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -180,6 +180,11 @@ class Program:
     trusts_evidence: bool = False  # as PSL does: observed atoms alone may break a hard rule
     guides: tuple[tuple[Statement, Rule], ...] = ()  # "embed" and "expect", which only learning follows
     parts: Mapping[str, Path] = field(default_factory=dict)  # files that are not data: itself, its rules, its codebooks
+
+    def keeping(self, kept: Sequence[int]) -> "Program":
+        """With only these statements."""
+        rules = (replace(each, statement=kept.index(each.statement)) for each in self.rules if each.statement in kept)
+        return replace(self, statements=tuple(self.statements[at] for at in kept), rules=tuple(rules))
 
 
 def atom_text(predicate: str, arguments: tuple[str, ...] | list[str]) -> str:

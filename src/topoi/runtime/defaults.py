@@ -12,4 +12,5 @@ EPOCHS = 3
 BATCH_SIZE = 8
 SEEDS = 3
 
+PRECISION = 0.03  # of a share, plus or minus
 TIME_LIMIT = 60.0  # seconds, for solving a rule program

@@ -1,7 +1,7 @@
 """Finds the columns that an option names, or the obvious ones, and reads their cells as text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import polars as pl
 
@@ -14,6 +14,9 @@ MAX_CHARACTERS = 1_000_000
 
 TEXT_NAMES = {"text", "tweet", "post", "body", "sentence", "content", "message", "comment"}
 LABEL_NAMES = {"label", "labels", "class"}
+_AUTHOR_LIKE = r"^(?i)(author|user|speaker|thread|participant|respondent|interview)(_?(id|name))?$"
+_PREDICTION = re.compile("(topoi_)*(prediction|predicted|pred|code|theme)", re.IGNORECASE)
+_TAUGHT = re.compile("(topoi_)*(code|theme|stance|reason|foundation|frames)", re.IGNORECASE)
 
 
 def named(*names: str | None) -> list[str]:
@@ -65,6 +68,34 @@ def label_column(table: Table, name: str | None, taken: set[str | None]) -> str:
     most = min(MAX_LABELS, table.frame.height // 2)
     few = [column for column in free if 2 <= cells(table, column).str.to_lowercase().n_unique() <= most]
     return _only(table, few or (free if len(table.frame.columns) == 2 else []), "labels", "--label")
+
+
+def prediction_column(table: Table, name: str | None) -> str:
+    if name is not None:
+        return find_column(table, name, "--prediction")
+    usual = [column for column in table.frame.columns if _PREDICTION.fullmatch(column)]
+    return _only(table, usual, "predictions", "--prediction")
+
+
+def group_column(table: Table, name: str | None, taken: Collection[str | None]) -> str | None:
+    """The named column; else the one whose name says that it holds authors or the like, if its values repeat."""
+    if name is not None:
+        return find_column(table, name, "--group")
+    found = repeating_authors(table, taken)
+    return _only(table, found, "authors, whose rows are alike", "--group") if found else None
+
+
+def repeating_authors(table: Table, taken: Collection[str | None]) -> list[str]:
+    found = table.frame.select(pl.col(_AUTHOR_LIKE))
+    return [each.name for each in found if each.name not in taken and each.drop_nulls().is_duplicated().any()]
+
+
+def examples(table: Table, prediction: str) -> pl.Series:
+    """Which rows a model learned from, where the column `prediction` is one that Topoi wrote."""
+    flag = usual_column(table, ["topoi_is_example", "is_example"]) if _TAUGHT.fullmatch(prediction) else None
+    if flag is None:
+        return pl.repeat(False, table.frame.height, eager=True)
+    return cells(table, flag).str.to_lowercase().eq_missing("true")
 
 
 def cells(table: Table, column: str) -> pl.Series:

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from topoi.runtime.errors import TopoiError, listed
 from topoi.runtime.progress import note
@@ -13,6 +15,7 @@ from topoi.tables.spelling import LABEL_JOINER, label_key, tidy_label_sets, tidy
 # What people write for "no concept applies" and for "not labelled", unless a concept has such a name.
 UNCODED, UNLABELLED = {"none", "uncoded", "no code"}, {"na", "n/a", "nan", "null"}
 
+_STRANGE = 0.05  # of the predictions; more that match no label, while some label is never predicted, are misspelt
 _TOGETHER = 5  # rows in which two labels must be seen together, and never apart, to be taken for one
 
 
@@ -46,6 +49,40 @@ def read_labels(cells: pl.Series, several: bool, known: Collection[str] = ()) ->
     return frame.select(
         pl.when(empty).then(pl.lit([], pl.List(pl.String))).otherwise(pl.coalesce(singles, listed_only))
     ).to_series()
+
+
+def labels_and_predictions(labels: pl.Series, guesses: pl.Series, multilabel: bool) -> tuple[pl.Series, pl.Series]:
+    """Both as `read_labels` gives them, sorted and spelt alike. A ";" shows by itself that a cell has several."""
+    cells = [labels, guesses]
+    joined = [each.filter(each.str.contains(";")) for each in cells]
+    # A name that stands between semicolons may have spaces, and a predicted "NA" is a label.
+    known = [*(part.strip() for each in joined for cell in each.unique() for part in cell.split(";"))]
+    known += guesses.filter(label_key(guesses).is_in(UNLABELLED)).unique().to_list()
+    splits = [multilabel or len(each) > 0 for each in joined]
+    lists = [read_labels(each, split, set(known) - UNCODED) for each, split in zip(cells, splits, strict=True)]
+    spellings = pl.concat([each_label(each).alias("label") for each in lists])
+    usual = dict(zip(spellings, tidy_labels(spellings, gaps=False), strict=True))
+    labels, guesses = (each.list.eval(pl.element().replace(usual)).list.unique().list.sort() for each in lists)
+    return labels, guesses
+
+
+def check_predictions(labels: pl.Series, guesses: pl.Series, where: str, column: str) -> list[str]:
+    """Refuses lists of predictions in another notation than that of the labels, which are in `column`. Returns a
+    note, if they only may be."""
+    labels, guesses = each_label(labels), each_label(guesses)
+    strange = guesses.filter(~guesses.is_in(labels.unique().implode()))
+    missed = labels.filter(~labels.is_in(guesses.unique().implode())).unique().sort()
+    has = f"{where} has {listed(strange.unique().sort(), most=5) or 'nothing'}"
+    if guesses.is_empty() or (len(missed) and len(strange) > _STRANGE * len(guesses)):
+        raise TopoiError(
+            f'{has}, where "{column}" has {listed(missed, most=5)}. Spell the predictions as the labels are.'
+        )
+    return [f"{has}, which no row is labelled. Such predictions count as wrong."] * bool(len(strange))
+
+
+def marks(lists: pl.Series, names: Sequence[str]) -> NDArray[np.float64]:
+    """(rows, names): 1 where a row has the name, 0 where it does not, and NaN for a row without a list."""
+    return np.column_stack([lists.list.contains(name).cast(pl.Float64).to_numpy() for name in names])
 
 
 def each_label(lists: pl.Series) -> pl.Series:

@@ -5,11 +5,11 @@ from collections.abc import Collection
 import polars as pl
 
 from topoi.runtime.errors import counted, listed
+from topoi.tables.columns import repeating_authors
 from topoi.tables.duplicates import Copies
 from topoi.tables.read import Table
 
 _FEW_HELD_OUT = 100
-_AUTHOR_LIKE = r"^(?i)(author|user|speaker|thread|participant|respondent|interview)(_?(id|name))?$"
 
 
 def on_gaps(rows: pl.DataFrame, tables: dict[str, Table], names: dict[str, str]) -> list[str]:
@@ -59,8 +59,7 @@ def on_splits(used: pl.DataFrame) -> list[str]:
 
 
 def on_ungrouped(table: Table, in_use: Collection[str]) -> list[str]:
-    columns = table.frame.select(pl.col(_AUTHOR_LIKE))
-    authors = [each.name for each in columns if each.name not in in_use and each.is_duplicated().any()]
+    authors = repeating_authors(table, in_use)
     return [
         f"Rows were treated as independent, but values repeat in column {listed(authors)}. "
         "If its rows are alike, findings may be false: pass it as --group."

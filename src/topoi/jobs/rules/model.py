@@ -158,8 +158,4 @@ def ground_with(program: Program, model: Model | None) -> Grounding:
 
 
 def _only_networks(program: Program) -> Program:
-    kept = [at for at, each in enumerate(program.statements) if each.head or each.implied]
-    rules = tuple(
-        replace(rule, statement=kept.index(rule.statement)) for rule in program.rules if rule.statement in kept
-    )
-    return replace(program, statements=tuple(program.statements[at] for at in kept), rules=rules)
+    return program.keeping([at for at, each in enumerate(program.statements) if each.head or each.implied])

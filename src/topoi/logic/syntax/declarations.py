@@ -17,8 +17,9 @@ from topoi.tables.spelling import label_key
 class Parameter:
     name: str
     type: str | None  # "text", "number", or a name of the user's own
-    values: tuple[str, ...]  # if it is "one of" them
+    values: tuple[str, ...]  # if it is "one of" or "any of" them
     at: Place
+    several: bool = False  # "any of"
 
     @property
     def kind(self) -> str:
@@ -31,6 +32,7 @@ class Column:
     at: Place
     split: bool = False  # a cell holds several values
     codebook: str | None = None  # a cell is a text, to be coded
+    scored: bool = False  # then every concept is a value, as true as its score
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class Declaration:
 
     @property
     def choices(self) -> dict[str, tuple[str, ...]]:
+        return {each.name: each.values for each in self.parameters if each.values and not each.several}
+
+    @property
+    def domains(self) -> dict[str, tuple[str, ...]]:
         return {each.name: each.values for each in self.parameters if each.values}
 
     @property
@@ -87,19 +93,19 @@ def _parameter(node: Tree[Token], reader: Expressions) -> Parameter:
     name, kind = parts_of(node)[1]
     if not isinstance(kind, Tree):
         return Parameter(str(name), kind and str(kind), (), reader.at(name))
-    arguments = [reader.argument(each) for each in kind.children]
+    arguments = [reader.argument(each) for each in kind.children[1:]]
     values = tuple(each.value if isinstance(each, Constant) else each.name for each in arguments)
     blank = any(isinstance(each, Variable) and each.anonymous for each in arguments) or not all(map(str.strip, values))
     if blank or label_key(pl.Series(values)).is_duplicated().any():
         reader.at(kind).fail("these values must all differ, in more than letter case, and none may be blank.")
-    return Parameter(str(name), None, values, reader.at(name))
+    return Parameter(str(name), None, values, reader.at(name), kind.children[0] == "any")
 
 
 def _table(node: Tree[Token], reader: Expressions) -> TableSource:
     role, file, columns, value = parts_of(node)[1]
 
-    def column(split: Any, name: Token, codebook: Any) -> Column:
-        return Column(unquoted(name), reader.at(name), bool(split), codebook and unquoted(codebook))
+    def column(split: Any, name: Token, how: Any, codebook: Any) -> Column:
+        return Column(unquoted(name), reader.at(name), bool(split), codebook and unquoted(codebook), how == "scored")
 
     named = None if columns is None else tuple(column(*each.children) for each in columns.children)
-    return TableSource(str(role), unquoted(file), named, value and column(None, value, None), reader.at(file))
+    return TableSource(str(role), unquoted(file), named, value and column(None, value, None, None), reader.at(file))

@@ -17,12 +17,12 @@ from topoi.runtime.errors import TopoiError, counted, listed
 
 class Loader:
     def __init__(self, declarations: Mapping[str, Declaration], files: Files, supplies: Supplies):
-        self._declarations, self._sources = declarations, Sources(files, supplies.facts, supplies.seed)
+        self._declarations, self._sources = declarations, Sources(files, supplies)
         self._facts, self._applying = supplies.facts, supplies.purpose == "apply"
         self._own_labels = files.folder is not None and not (self._applying and self._facts)
-        self.notes = self._sources.notes
+        self.notes, self._offered = self._sources.notes, supplies.offered
         known = [*declarations, *(table.file for each in declarations.values() for table in each.tables)]
-        for name in self._facts.keys() - set(known):
+        for name in () if supplies.offered else self._facts.keys() - set(known):
             raise TopoiError(f'--facts "{name}" is not a predicate or a file of the program. {suggestion(name, known)}')
 
     def predicates(
@@ -55,7 +55,7 @@ class Loader:
     def _opened(self, declared: Declaration, predicates: Mapping[str, Predicate], over: Literal | None) -> Predicate:
         predicate, name, at = predicates[declared.name], declared.name, declared.at
         keys = [each for each in declared.parameters if not each.values]
-        choices = [pl.DataFrame({argument: values}) for argument, values in declared.choices.items()]
+        choices = [pl.DataFrame({argument: values}) for argument, values in declared.domains.items()]
         only_keys = replace(declared, parameters=tuple(keys))
         if listings := [self._sources.read(each, only_keys) for each in declared.tables if each.role == "targets"]:
             parts = [pl.concat(listings).drop("value").unique(maintain_order=True)]
@@ -64,7 +64,7 @@ class Loader:
         targets = every_atom([*parts, *choices], name, at).select(predicate.arguments)
         if not listings:  # a listed target that is also observed is a mistake, which grounding reports
             targets = targets.join(predicate.observed, on=predicate.arguments, how="anti", maintain_order="left")
-        if targets.is_empty() and predicate.observed.is_empty():
+        if targets.is_empty() and predicate.observed.is_empty() and not self._offered:
             at.fail(f"{name} has no targets. Check the facts that they come from.")
         return replace(predicate, targets=targets, truth=self._truth(declared, targets, predicate.observed))
 
@@ -87,6 +87,9 @@ class Loader:
         if declared.choices and (count := truth.filter(torn).height):
             self.notes.append(f"{counted(count, 'label')} of {name} contradict each other, and are not scored.")
             truth = truth.filter(~torn)
+        if any(each.several for each in declared.parameters) and not any(each.value for each in sources):
+            named = [each.name for each in declared.parameters if not each.values]
+            return closed(truth, targets.join(truth, on=named, how="semi", maintain_order="left") if named else targets)
         return with_rivals(truth, declared.choices)
 
     def _domain(

@@ -20,10 +20,10 @@ _GRAMMAR = (
 start: (declaration | net | fact | rule)*
 declaration: (GIVEN | OPEN) NAME "(" parameter ("," parameter)* ")" (table | over)*
 parameter: NAME [":" (NAME | one_of)]
-one_of: "one" "of" "{" _argument ("," _argument)* "}"
+one_of: (ONE | ANY) "of" "{" _argument ("," _argument)* "}"
 table: (FROM | LABELS | TARGETS) STRING [columns] ["value" (NAME | STRING)]
 columns: "(" column ("," column)* ")"
-column: [EACH] (NAME | STRING) ["coded" "by" STRING]
+column: [EACH] (NAME | STRING) [(CODED | SCORED) "by" STRING]
 over: "over" atom
 fact: "fact" atom [COMPARE NUMBER]
 net: "net" NAME "=" input (PLUS input)*
@@ -45,6 +45,10 @@ FROM: "from"
 LABELS: "labels"
 TARGETS: "targets"
 EACH: "each"
+ONE: "one"
+ANY: "any"
+CODED: "coded"
+SCORED: "scored"
 MIN: "min"
 MAX: "max"
 FINETUNED: "finetuned"

@@ -1,7 +1,7 @@
 """Reads the atoms that a declaration's clause names, from a file, a frame or a codebook's codes."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
@@ -10,16 +10,15 @@ from topoi.logic.syntax.declarations import Column, Declaration, TableSource
 from topoi.logic.syntax.facts import no_atoms, truth_values
 from topoi.logic.syntax.kinds import misfit, tidy_cells, without_gaps
 from topoi.logic.syntax.parsing import Files
+from topoi.logic.syntax.supplies import Supplies
 from topoi.runtime.errors import TopoiError, counted, listed
 from topoi.tables import columns
-from topoi.tables.read import Source, Table, read_table
+from topoi.tables.read import Table, read_table
 
 
 class Sources:
-    """`facts` are tables to read in place of files."""
-
-    def __init__(self, files: Files, facts: Mapping[str, Source], seed: int) -> None:
-        self._files, self._facts, self._seed = files, facts, seed
+    def __init__(self, files: Files, supplies: Supplies) -> None:
+        self._files, self._facts, self._supplies = files, supplies.facts, supplies
         self._tables: dict[str, Table] = {}
         self._assumed: dict[tuple[str, str], str] = {}  # by file and column, who took it for truth values unasked
         self.notes: list[str] = []
@@ -41,6 +40,9 @@ class Sources:
         frame = pl.DataFrame(cells).with_columns(value=values, **{"#": rows})
         for name in names:
             frame = frame.explode(name) if frame.schema[name] == pl.List else frame
+            if frame.schema[name] == pl.Struct:
+                scores = frame[name].struct
+                frame = frame.with_columns(scores["concept"].alias(name), value=pl.col("value") * scores["score"])
 
         for each in declared.parameters:
             tidy, unfit = tidy_cells(frame[each.name], each)
@@ -71,7 +73,7 @@ class Sources:
 
     def lists_true_atoms(self, source: TableSource, declared: Declaration) -> bool:
         """Whether a table that was read has nothing but the arguments."""
-        return self._tables[source.file].frame.width == len(declared.parameters) and not declared.choices
+        return self._tables[source.file].frame.width == len(declared.parameters) and not declared.domains
 
     def _value_column(self, source: TableSource, declared: Declaration, table: Table, own: list[str]) -> str | None:
         value = _find(table, source.value) if source.value else columns.usual_column(table, ["value"])
@@ -84,7 +86,7 @@ class Sources:
             source.at.fail(
                 f'{other} also reads "{value}", so the labels would leak. Rename it, and add "value NAME" here.'
             )
-        if source.role == "labels" and not (value or declared.choices or self.lists_true_atoms(source, declared)):
+        if source.role == "labels" and not (value or declared.domains or self.lists_true_atoms(source, declared)):
             source.at.fail(
                 f'which column says whether an atom is true? Add "value COL", from {listed(table.frame.columns)}.'
             )
@@ -95,12 +97,14 @@ class Sources:
             origin = (
                 self._facts[source.file] if source.file in self._facts else self._files.find(source.file, source.at)
             )
-            table = self._tables[source.file] = read_table(origin, source.file, wanted)
+            table = self._tables[source.file] = (
+                origin if isinstance(origin, Table) else read_table(origin, source.file, wanted)
+            )
             self._files.hashes[Path(origin if isinstance(origin, str | os.PathLike) else source.file)] = table.sha256
         return self._tables[source.file]
 
     def _cells(self, table: Table, name: str, column: Column) -> pl.Series:
-        """Texts, or lists of them."""
+        """Texts, or lists of them, or lists of concepts with their scores."""
         cells = columns.cells(table, name)
         if column.codebook is None:
             return (
@@ -115,7 +119,15 @@ class Sources:
         origin = built_in_name(column.codebook) or self._files.part(column.codebook, column.at)
         codebook, texts = load_codebook(origin), columns.texts(table, name).drop_nulls().unique(maintain_order=True)
         self._files.hashes[Path(origin)] = codebook.sha256
-        codes = Coder(codebook, Encoder(), self._seed).code(texts.to_list()).coding.by_row(len(texts))["concepts"]
+        coder = Coder(codebook, self._supplies.encoder or Encoder(), self._supplies.seed)
+        found = self._supplies.coders.setdefault(codebook.sha256, coder).code(texts.to_list())
+        codes = found.coding.by_row(len(texts))["concepts"]
+        if column.scored:
+            pairs = (
+                pl.struct(concept=pl.lit(name), score=own)
+                for name, own in zip(found.names, map(pl.Series, found.scores.T.clip(0, 1)), strict=True)
+            )
+            codes = pl.select(pl.concat_list(pairs)).to_series()
         coded = pl.DataFrame({"text": texts, "codes": codes})
         return cells.to_frame("text").join(coded, on="text", how="left", maintain_order="left")["codes"]
 

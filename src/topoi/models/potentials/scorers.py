@@ -31,7 +31,8 @@ class Scorer(nn.Module):
             torch.zeros(sum(part.ngrams.shape[1] for part in parts if part.ngrams is not None), count)
         )
         readers = [part.input.reader for part in parts if part.input.reader != "words"]
-        mixed = len(readers) > 1 or readers in (["pair"], ["numbers"])
+        # Several texts only add up: a hidden layer on them overfits, and `pair` is there for how two relate.
+        mixed = (len(readers) > 1 and bool(set(readers) - {"text", "meaning"})) or readers in (["pair"], ["numbers"])
         self.hidden = (
             nn.Sequential(nn.Linear(dense, WIDTH), nn.GELU(), _zeroed(nn.Linear(WIDTH, count))) if mixed else None
         )

@@ -20,6 +20,8 @@ concepts:
       - Protecting kids from online predators is my top priority, because the most vulnerable among us need someone looking out for them.
       - People struggling with addiction need empathy and support. My brother recovered because somebody cared enough to help him.
       - Sending love to everyone hit by the floods. Relief crews are on the way with blankets, medicine and clean water.
+      - This bill expands coverage so that seniors and working families can get the care they need.
+      - Proud to vote for funding that keeps our communities safe and supports survivors.
   - name: harm
     definition: Vice of care. Cruelty, violence or neglect that makes people suffer, get hurt or die.
     examples:
@@ -35,6 +37,8 @@ concepts:
       - Just saw the footage from that factory farm. Animals kicked, starved and left to die in agony.
       - School closures did terrible damage to children. So many are now depressed, anxious and hurting themselves.
       - "Diabetics are dying because they have to ration insulin. Taking away their coverage will only add to the misery. #Healthcare"
+      - Thousands lose their lives to gun violence and terrorism every year, and it has to stop.
+      - This law is raising premiums and costing jobs, and ordinary people are hurting.
   - name: fairness
     definition: Virtue of fairness. Justice, equal rights and equal treatment, and people getting what they have earned.
     examples:
@@ -50,6 +54,8 @@ concepts:
       - After twenty years the wrongly convicted men have been cleared and compensated. Justice at last.
       - A kid from a poor neighbourhood should get the same shot at success as a kid from a rich one.
       - "Seems simple to me: split the bill by what each person used, so everyone pays their share and gets their due."
+      - Women deserve the same rights and the same access to services as men.
+      - Introduced a bill to guarantee equal protection and benefits for all families.
   - name: cheating
     definition: Vice of fairness. Discrimination, fraud, favouritism and taking more than one's share.
     examples:
@@ -65,6 +71,8 @@ concepts:
       - Rich parents bribed their kids into top colleges and stole places from students who had earned them.
       - They drew the map so they win even with fewer votes. It's a stacked deck and they know it.
       - Foreign firms steal our patents, fiddle their currency and undercut honest manufacturers. They have been cheating for decades.
+      - Their bill would write discrimination into law and deny a whole group its rights.
+      - Taxpayers are being defrauded while insiders get special exemptions.
   - name: loyalty
     definition: Virtue of loyalty. Standing by one's country, community or allies, with solidarity, patriotism and sacrifice.
     examples:
@@ -80,6 +88,8 @@ concepts:
       - Relegated twice and I've still never missed a home game. You stick with your club through thick and thin.
       - Buy from our own workers and our own farms. Patriots back the home team when times are hard.
       - Our community has always had each other's backs, and this Pride we march shoulder to shoulder, united as ever.
+      - I stand with the people of our state and with our allies. We are stronger united.
+      - Honoured to join my colleagues and advocates at today's rally. We are in this fight together.
   - name: betrayal
     definition: Vice of loyalty. Abandoning or selling out one's own people, siding with their enemies, or treason.
     examples:
@@ -95,6 +105,8 @@ concepts:
       - "Progressives knocked doors for this senator and she knifed us in the back the moment she won. #Sellout"
       - Our fishermen were sold down the river by a government that puts foreign interests before its own people.
       - He took a foreign dictator's side against his own nation on live television. Where does his allegiance lie?
+      - This deal turns its back on our closest ally and rewards our enemies.
+      - They promised to stand with us, and then put party ahead of country.
   - name: authority
     definition: Virtue of authority. Respect for the law, legitimate leaders, institutions, duty, order and tradition.
     examples:
@@ -110,6 +122,8 @@ concepts:
       - Our immigration laws are on the books and the proper authorities must be allowed to uphold them.
       - say what you like about the monarchy but centuries of tradition and stable leadership deserve some deference
       - Grateful for the Chief Justice's steady leadership and for judges who faithfully uphold the rule of law.
+      - Congress has the power to act, and I urge the leadership to bring this to a vote.
+      - The committee questioned the secretary today, and the Senate will hold the agency to the law.
   - name: subversion
     definition: Vice of authority. Defying the law or rightful authority, causing disorder, or a leader failing in office.
     examples:
@@ -125,6 +139,8 @@ concepts:
       - they can pass whatever rules they like, we won't obey, time to rebel and bring the whole system down
       - Unelected staff are sabotaging the elected president's orders from the inside. It is insubordination bordering on mutiny.
       - An armed militia has seized a federal building and says it no longer recognises the sheriff or the courts.
+      - The president has no strategy, and his executive order goes beyond his authority.
+      - The majority keeps blocking a vote and refuses to govern.
   - name: sanctity
     definition: Virtue of sanctity. Treating life, the body, nature or faith as sacred, pure and worthy of reverence.
     examples:
@@ -140,6 +156,8 @@ concepts:
       - Standing in that ancient, untouched forest felt like being in a cathedral. Some places should stay pristine.
       - Even on death row a person carries a divine spark. The sanctity of life has no exceptions.
       - Keeping the Sabbath holy, with candles and blessings, lifts our home above the ordinary every single week.
+      - Every human life is a gift from God, and our laws should honour it.
+      - Marriage and the family are sacred, and I will defend them.
   - name: degradation
     definition: Vice of sanctity. What is disgusting, sinful, contaminating or depraved, and defiles something sacred.
     examples:
@@ -155,6 +173,8 @@ concepts:
       - Trading in human body parts like scrap is ghoulish and profane. I feel physically sick reading about it.
       - Racism is a festering rot, and that repulsive speech has left a stain on the whole chamber.
       - A culture that wallows in lust, greed and debauchery has sunk into sin and needs to repent.
+      - The footage is sickening and barbaric, an affront to human dignity.
+      - Public money should never pay for something so vile and immoral.
   - name: liberty
     definition: Virtue of liberty. Freedom to choose, speak and live as one wishes, without being controlled.
     examples:
@@ -170,6 +190,8 @@ concepts:
       - Whether and when to have a child is a personal decision. I will always stand up for a woman's autonomy.
       - Thirty years ago the wall came down and millions could finally travel, vote and worship freely.
       - "Privacy is freedom: the right to be left alone and to lead your life on your own terms."
+      - Religious freedom and free speech are rights that no government may take.
+      - People, not politicians, should decide how to live their own lives.
   - name: oppression
     definition: Vice of liberty. Tyranny, coercion and domination by those in power, who take freedoms away.
     examples:
@@ -185,6 +207,8 @@ concepts:
       - For generations Black citizens were kept under the boot, barred from voting and intimidated into submission.
       - The state is reading our messages and freezing protesters' bank accounts. Big Brother wants total obedience.
       - Girls there are banned from school and forbidden to go outside alone. The rulers have stripped away every freedom.
+      - This mandate forces citizens to obey or be punished.
+      - The regime jails its critics and spies on its own people.
 uncoded:
   - The meeting starts at three in the main hall.
   - I had pasta for lunch and then went for a walk.

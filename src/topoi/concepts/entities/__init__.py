@@ -1,0 +1,1 @@
+"""Entities in raw text: finding them, merging annotators' spans, and giving variants one name."""

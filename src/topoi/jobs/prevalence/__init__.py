@@ -1,0 +1,1 @@
+"""Shares of concepts, corrected by a random sample of gold labels."""
