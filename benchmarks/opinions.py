@@ -206,7 +206,7 @@ def dictionaries() -> dict:
 
 
 def abortion() -> dict:
-    """The tweets on abortion by party: in the labels, and from raw text by models that never saw their labels or party."""
+    """The tweets on abortion by party: in the labels, and from raw text by models that saw neither them nor a party."""
     aliases, options = data.path("morality_frames/entity_groups_final.txt"), {"frames": "none", "score": False}
     posts = gold()[0].filter(issue="abort")
     table = topoi.opinions(posts, entities=spans_of(posts), aliases=aliases, by="party", **options).labels.casts

@@ -52,7 +52,7 @@ def summarise_opinions(result: OpinionsResult) -> Summary:
         points.append(Point("Found in the labels", "labels", text or f"None of {counted(tests, 'test')} passed."))
     if output:
         lines = [f"{name.capitalize()}: {_commonest(output, name)}." for name in output.shares]
-        lines += [f"{describe_statement(each)}." for each in output.statements[:2]]
+        lines += [f"Entities: {_most_cast(output)}."] * bool(output.casts)
         points.append(Point("Model output, uncorrected and untested", "output", "\n".join(lines)))
     by = result.provenance["options"]["by"]
     what = joined(name if name.endswith("s") else f"{name}s" for name in result.sources)
@@ -101,6 +101,11 @@ def _trust(result: OpinionsResult) -> Iterator[str]:
 def _commonest(found: Findings, aspect: str) -> str:
     overall = [each for each in found.shares[aspect] if each.group is None]
     return ", ".join(f"{each.concept} {percent(each.uncorrected)}" for each in overall[:_NAMED])
+
+
+def _most_cast(found: Findings) -> str:
+    roles = {each.entity: each.role for each in sorted(found.casts, key=lambda each: each.posts)}
+    return ", ".join(f"“{entity}” ({role})" for entity, role in list(roles.items())[: -_NAMED - 1 : -1])
 
 
 class _Posts:

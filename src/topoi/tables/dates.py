@@ -8,7 +8,7 @@ from dateutil import parser
 
 from topoi.runtime.errors import TopoiError, listed
 
-_MOST_PERIODS = 24
+_MOST_PERIODS = 16
 _UNITS = (("1d", "%Y-%m-%d"), ("1w", "%Y-%m-%d"), ("1mo", "%Y-%m"), ("1q", "%Y Q%q"), ("1y", "%Y"))
 _CLOCK = r"[T ,]*\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*(?i:[ap]m)?\s*(Z|UTC|GMT)?([+-]\d\d:?\d\d)?"
 _EITHER_WAY = re.compile(r"(\d{1,2})[./-](\d{1,2})[./-]\d{2,4}")

@@ -21,7 +21,7 @@ def phrases(found):
 
 
 def test_the_slides_entities_are_found():
-    text = "This Government's obsession with citizens. I look at what Biden is willing to do to us. A Socialist dictatorship?"
+    text = "This Government's obsession with citizens. I look at what Biden does to us. A Socialist dictatorship?"
     found = {text[start:end] for _, start, end in find_phrases([text]).rows()}
     assert {"Government", "citizens", "Biden", "us", "Socialist dictatorship"} <= found
 

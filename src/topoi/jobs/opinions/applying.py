@@ -104,7 +104,9 @@ def probabilities(
 
 def _with_aspect(posts: pl.DataFrame, table: pl.DataFrame, aspect: Aspect) -> pl.DataFrame:
     value, label = pl.col("value"), pl.col("label")
-    chosen = label.sort_by(-value, maintain_order=True).head((value >= _LIKELY).sum() if aspect.several else 1)
+    chosen = label.sort_by(-value, maintain_order=True).head(
+        (value >= _LIKELY).sum().clip(aspect.least) if aspect.several else 1
+    )
     decided = table.group_by("id").agg(
         chosen.alias(aspect.name),
         *(

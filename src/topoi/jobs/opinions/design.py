@@ -24,6 +24,7 @@ class Aspect:
     values: tuple[str, ...]
     several: bool
     learned: bool  # from labels; if not, the codebook decides
+    least: int = 0  # of several labels: 1 if every labelled post had one
     codebook: str | None = None  # as the program names it
     scored: bool = False  # whether the program reads the codebook's scores, or only its codes
     meanings: tuple[tuple[str, str, str], ...] = ()  # of foundations' codes: each with its value and its tone

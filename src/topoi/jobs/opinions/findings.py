@@ -93,8 +93,8 @@ def find(reading: Reading, aspects: Sequence[str], outcomes: Mapping[str, str], 
             [e for e in tests if isinstance(e, Difference)],
             [e for e in tests if isinstance(e, Statement)],
         )
-    else:
-        statements.sort(key=lambda each: (each.elsewhere - each.share) * each.posts**0.5)
+    else:  # by frequency, since the most striking of many untested gaps would mostly be luck
+        statements.sort(key=lambda each: -each.posts)
     casts = _casts(mentions.join(cast.select("row", "by"), on="row", maintain_order="left"))
     return Findings(
         "labels" if gold else "model output",

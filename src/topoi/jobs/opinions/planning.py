@@ -28,7 +28,8 @@ def plan(
         lists = posts.frame[name].drop_nulls() if name in posts.frame else pl.Series([], dtype=pl.List(pl.String))
         values, source = tuple(each_label(lists).unique().sort()), codebooks.get(name) or BUILT_IN.get(name)
         if len(lists) >= LEAST_LABELS and len(values) > 1:
-            aspects[name] = Aspect(name, values, name == "frames" or (lists.list.len() != 1).any(), True)
+            sizes = lists.list.len()
+            aspects[name] = Aspect(name, values, name == "frames" or (sizes != 1).any(), True, int((sizes > 0).all()))
         elif len(lists):
             instead = "Its codebook decides instead" if source else "It is left out"
             notes.append(
@@ -75,7 +76,11 @@ def _with_codebook(learned: Aspect | None, name: str, source: str | Path, labels
     if name != "foundation":
         several = book.several and name != "stance"
         return Aspect(
-            name, tuple(book.names) if several else _with_none(book.names), several, False, codebook_name(source)
+            name,
+            tuple(book.names) if several else _with_none(book.names),
+            several,
+            False,
+            codebook=codebook_name(source),
         )
     values = learned.values if learned else _foundations(book, labels)
     aspect, meanings = learned or Aspect(name, values, False, False), []
