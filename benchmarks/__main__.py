@@ -54,6 +54,11 @@ BENCHMARKS = {
     "policy_frames": "opinions",
     "opinions_speed": "opinions",
     "prevalence": "prevalence",
+    "themes": "themes",
+    "labelling": "themes",
+    "explanations": "themes",
+    "edit_speed": "workbench",
+    "kills": "workbench",
     "setfit": "codebooks",
 }
 

@@ -38,5 +38,8 @@ def prevalence() -> dict:
         "200 authors, 300 labels": simulate(),
         "40 authors, 200 labels": simulate(authors=40, rows=2000, labels=200),
         "a rare concept": simulate(authors=1000, logits=(-3.8, -3.2), hits=0.8, false=(0.04, 0.02)),
+        "few labels, and errors one way": simulate(
+            authors=3000, labels=100, logits=(-0.4, -0.4), hits=0.94, false=(1e-9, 1e-9)
+        ),
         "a useless classifier": simulate(hits=0.5, false=(0.5, 0.5)),
     }

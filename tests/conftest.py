@@ -1,6 +1,7 @@
 import itertools
 import os
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -103,3 +104,12 @@ def topics(posts):
     """The same posts, labelled by topic, which any model can learn."""
     starts = {opening: topic for topic, openings in TOPICS.items() for opening in openings}
     return posts.select("text", topic=pl.col("text").str.extract(f"^({'|'.join(starts)})").replace_strict(starts))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)

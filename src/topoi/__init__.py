@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from topoi.api.opinions import opinions
     from topoi.api.prevalence import prevalence
     from topoi.api.rules import check, explain, infer, learn, neighbours
+    from topoi.api.themes import themes
 
 __all__ = [
     "TextClassifier",
@@ -35,6 +36,7 @@ __all__ = [
     "predict",
     "prevalence",
     "qa",
+    "themes",
     "train",
 ]
 
@@ -54,6 +56,7 @@ _MODULES = {
     "opinions": "opinions",
     "prevalence": "prevalence",
     "predict": "classifying",
+    "themes": "themes",
     "train": "classifying",
     "TextClassifier": "estimator",
 }

@@ -87,3 +87,15 @@ def test_probabilities_and_several_labels():
         ("b", 0.5, 0.5),
         ("a", 0.25, 0.5),
     ]
+
+
+@pytest.mark.parametrize("both", ["a b", "a, b", '["a", "b"]'])
+def test_several_gold_labels_are_split_unasked(both):
+    gold = [both, *(f'["{each}"]' if "[" in both else each for each in "abb")]
+    rows = pl.DataFrame({"prediction": ["a; b", "a", "b", "b"] * 10, "gold": gold * 10})
+    assert topoi.prevalence(rows).table.select("concept", "share").rows() == [("b", 0.75), ("a", 0.5)]
+
+
+def test_yes_is_1_and_a_question_mark_is_no_label():
+    result = topoi.prevalence(pl.DataFrame({"prediction": [1, 0, 0, 1] * 10, "gold": ["yes", "no", "?", "Yes"] + ["yes", "no", "no", "yes"] * 9}))
+    assert (result.labelled, sorted(result.table["concept"])) == (39, ["0", "1"])

@@ -2,11 +2,12 @@ import inspect
 import json
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
 import topoi
-from topoi.cli import main, opinions, qa, rules
+from topoi.cli import main, opinions, qa, rules, themes
 
 
 def run(*arguments):
@@ -49,7 +50,13 @@ def test_a_mistake_is_one_message_and_status_2(arguments, message):
     ("command", "module"),
     [
         (each.callback, module)
-        for app, module in ((main.app, topoi), (rules.app, topoi), (opinions.app, topoi), (qa.app, topoi.qa))
+        for app, module in (
+            (main.app, topoi),
+            (rules.app, topoi),
+            (opinions.app, topoi),
+            (themes.app, topoi),
+            (qa.app, topoi.qa),
+        )
         for each in app.registered_commands
     ],
 )
@@ -58,6 +65,9 @@ def test_a_command_has_its_functions_options_and_defaults(command, module):
         parameters = inspect.signature(function).parameters.values()
         return {each.name: each.default or None for each in parameters if each.name not in ("call", "json")}
 
-    theirs, ours = defaults(getattr(module, command.__name__)), defaults(command)
+    function = (
+        import_module("topoi.workbench").serve if command is themes.workbench else getattr(module, command.__name__)
+    )
+    theirs, ours = defaults(function), defaults(command)
     assert ours == {name: each for name, each in theirs.items() if name in ours}
     assert theirs.keys() - ours.keys() <= {"functions", "networks"}  # Python objects

@@ -1,19 +1,10 @@
-import shutil
 
 import polars as pl
 import pytest
-from playwright.sync_api import sync_playwright
 
 import topoi
 
 MARKUP = '</td></script><img src=x onerror="window.broken=1">'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from topoi.jobs.opinions.design import ASPECTS, Design
 from topoi.jobs.opinions.posts import Posts, read_posts
 from topoi.jobs.opinions.spans import read_spans
 from topoi.runtime.errors import TopoiError, listed
+from topoi.runtime.progress import note
 from topoi.tables import columns
 from topoi.tables.read import Source, Table, read_table
 
@@ -75,7 +76,11 @@ def _sources(table: Table, asked: Mapping[str, PathLike | None]) -> tuple[dict[s
     labels, codebooks = {}, dict[str, str | Path]()
     for name, source in asked.items():
         column = columns.usual_column(table, [name, *ASPECTS[name][1]] if source is None else [str(source)])
-        if source is None and column == name and "is_example" in table.frame and f"topoi_{name}" not in table.frame:
+        if source is None and column and columns.written_by_opinions(table, column):
+            note(
+                f'"{column}" looks like an earlier run\'s output, so it is no label. If it is one, pass --{name} '
+                f"{column}."
+            )
             column = None
         if column is not None:
             labels[name] = column

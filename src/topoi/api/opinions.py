@@ -19,7 +19,7 @@ from topoi.jobs.opinions.design import Design
 from topoi.jobs.opinions.model import KIND, VERSION, OpinionModel
 from topoi.jobs.opinions.planning import plan
 from topoi.jobs.opinions.program import NAME, write_program
-from topoi.jobs.opinions.run import OpinionsResult, comparisons, held_out_scores, run_opinions
+from topoi.jobs.opinions.run import OpinionsResult, check_groups, comparisons, held_out_scores, run_opinions
 from topoi.jobs.opinions.scoring import Score, score_model
 from topoi.jobs.provenance import provenance
 from topoi.jobs.results import plain
@@ -109,13 +109,15 @@ def opinions(
     compared, notes = comparisons(found.table, found.posts, found.names), found.notes
 
     if ready is not None:
+        check_groups(ready.design, found.names["by_aspect"])
         ready = replace(ready, design=replace(ready.design, aliases={**ready.design.aliases, **found.aliases}))
         own = score_model(ready, found.posts.where(~ready.is_example(found.posts))) if score else []
         scores, basis = (tuple(own), "these labels") if own else (scores, "the model's held-out labels")
     else:
         name = str(path.resolve()) if (path := Path(encoder).expanduser()).is_dir() else os.fspath(encoder)
-        blank = Design({}, name, found.contexts, spellings=found.spellings, aliases=found.aliases)
+        blank = Design({}, name, found.contexts, program is not None, spellings=found.spellings, aliases=found.aliases)
         design, more = plan(found.posts, found.wanted, found.codebooks, blank)
+        check_groups(design, found.names["by_aspect"])
         notes, supplies = [*notes, *more], Supplies(seed=seed, encoder=Encoder(name, device))
         if write_program is not None:
             return _copy(OpinionModel(design, Path(NAME), supplies), found, Path(write_program).expanduser())

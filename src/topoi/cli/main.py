@@ -11,7 +11,7 @@ import typer
 from typer import Option
 
 import topoi
-from topoi.cli import opinions, options, qa, rules
+from topoi.cli import opinions, options, qa, rules, themes
 from topoi.cli.running import run
 from topoi.runtime import defaults
 from topoi.runtime.errors import TopoiError
@@ -21,6 +21,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.add_typer(qa.app, name="qa")
 app.add_typer(rules.app)
 app.add_typer(opinions.app)
+app.add_typer(themes.app)
 
 
 def _print_version(asked: bool) -> None:

@@ -28,7 +28,7 @@ _MEASURED = {
     "moral-foundations": "0.43 on tweets of the US Congress",
     "policy-frames": "0.43 on tweets of the US Congress",
     "vaccine-reasons": "0.45 on anti-vaccine tweets",
-    "grammar": "0.1 on tweets of the US Congress",
+    "grammar": "0.13 on tweets of the US Congress",
 }
 
 
@@ -55,7 +55,7 @@ def summarise_opinions(result: OpinionsResult) -> Summary:
         lines += [f"Entities: {_most_cast(output)}."] * bool(output.casts)
         points.append(Point("Model output, uncorrected and untested", "output", "\n".join(lines)))
     by = result.provenance["options"]["by"]
-    what = joined(name if name.endswith("s") else f"{name}s" for name in result.sources)
+    what = joined(name if name.endswith("s") else f"{name}s" for name in result.sources if name != "polarity")
     return Summary(f"{what.capitalize()} in {counted(result.posts, 'post')}{f', by “{by}”' * bool(by)}.", tuple(points))
 
 

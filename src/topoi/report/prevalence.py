@@ -90,6 +90,8 @@ def share_axis(shares: Sequence[Prevalence]) -> Axis:
 
 def _describe_need(need: Need, group: str | None) -> str:
     wanted, where = f"±{100 * need.margin:g} points", f" in “{need.group}”" if need.group else ""
+    if need.more is None and need.concept is None:
+        return f"There may be too few rows{where} for {wanted}, even with all labelled. A first sample will tell."
     if need.more is None:
         limit = f"values of “{group}”" if group else "rows"
         return (
@@ -101,7 +103,7 @@ def _describe_need(need: Need, group: str | None) -> str:
     if need.concept is None:
         return (
             f"{wanted}{where} may take up to {counted(need.more, 'more label')}, and fewer with good predictions. "
-            "Draw about 200 with --sample to find out."
+            "A first --sample of about 200 will tell."
         )
     return f"About {need.more:,} more would give {wanted} everywhere; “{need.concept}”{where} needs most."
 

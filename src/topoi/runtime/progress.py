@@ -6,10 +6,14 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from topoi.runtime.errors import counted
 
 _PACE_SECONDS = 4
+
+# In place of a bar, this is told each task and the share of it that is done. It may raise an error to stop the work.
+WATCHER: ContextVar[Callable[[str, float], None] | None] = ContextVar("watcher", default=None)
 
 
 def printable(text: str) -> str:
@@ -25,6 +29,16 @@ def note(message: str) -> None:
 @contextmanager
 def progress(task: str, total: int) -> Iterator[Callable[[int], None]]:
     """Show a bar where a person is watching, and yield the function that advances it."""
+    if (watcher := WATCHER.get()) is not None:
+        done = 0
+
+        def tell(steps: int) -> None:
+            nonlocal done
+            watcher(task, (done := done + steps) / max(total, 1))
+
+        tell(0)
+        yield tell
+        return
     from rich.console import Console
     from rich.progress import Progress
 

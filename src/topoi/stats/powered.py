@@ -16,7 +16,7 @@ from topoi.stats.intervals import Estimate, wilson
 Floats = NDArray[np.floating]
 
 _TAIL = 0.975
-_UNSEEN = 0.5  # errors that are assumed besides the sample's, which may by luck have none
+_UNSEEN = 2.0  # errors that are assumed where the sample has none, which may be luck; fewer as it shows some
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,8 @@ def corrected(predicted: Floats, gold: Floats, clusters: NDArray[np.intp], weigh
     # A large cluster draws the mean towards itself, which hides part of its pull.
     pulls = np.bincount(own, factor * (predicted - predicted.mean()) / rows) / np.sqrt((1 - of_rows).clip(min=0.01))
     pulls += np.bincount(own, parts * errors) / np.sqrt((1 - of_sample).clip(min=0.01))
-    unseen = _UNSEEN * (1 - labelled / rows) / labelled
+    noise = float(parts @ errors**2)
+    unseen = _UNSEEN * factor**2 * (1 - labelled / rows) / labelled / (1 + noise * labelled)
     return Share(
         value=float(np.clip(value, 0, 1).round(12)),
         clusters=present,
@@ -83,7 +84,7 @@ def corrected(predicted: Floats, gold: Floats, clusters: NDArray[np.intp], weigh
         freedom=max(1.0, 1 / max(float(each @ each) for each in (of_rows, of_sample)) - 1),
         rows=rows,
         labelled=labelled,
-        noise=float(parts @ errors**2) + max(unseen, 1e-12),
+        noise=noise + max(unseen, 1e-12),
     )
 
 

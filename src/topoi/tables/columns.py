@@ -16,7 +16,8 @@ TEXT_NAMES = {"text", "tweet", "post", "body", "sentence", "content", "message",
 LABEL_NAMES = {"label", "labels", "class"}
 _AUTHOR_LIKE = r"^(?i)(author|user|speaker|thread|participant|respondent|interview)(_?(id|name))?$"
 _PREDICTION = re.compile("(topoi_)*(prediction|predicted|pred|code|theme)", re.IGNORECASE)
-_TAUGHT = re.compile("(topoi_)*(code|theme|stance|reason|foundation|frames)", re.IGNORECASE)
+_CODED, _FLAG = re.compile("(?:topoi_)*(code|theme|score_.+)", re.IGNORECASE), re.compile("(?:topoi_)*is_example")
+_ASPECT = re.compile("(?:topoi_)*(stance|reason|foundation|frames)(_.+)?")
 
 
 def named(*names: str | None) -> list[str]:
@@ -92,10 +93,32 @@ def repeating_authors(table: Table, taken: Collection[str | None]) -> list[str]:
 
 def examples(table: Table, prediction: str) -> pl.Series:
     """Which rows a model learned from, where the column `prediction` is one that Topoi wrote."""
-    flag = usual_column(table, ["topoi_is_example", "is_example"]) if _TAUGHT.fullmatch(prediction) else None
-    if flag is None:
+    names = table.frame.columns
+    flag = next((each for each in names[names.index(prediction) :] if _FLAG.fullmatch(each)), None)
+    aspect = _ASPECT.fullmatch(prediction)
+    learned = aspect and any(each.removeprefix("topoi_").startswith(f"{aspect[1]}_") for each in names)
+    if flag is None or not (learned or _CODED.fullmatch(prediction)):
         return pl.repeat(False, table.frame.height, eager=True)
     return cells(table, flag).str.to_lowercase().eq_missing("true")
+
+
+def written_by_opinions(table: Table, column: str) -> bool:
+    """That command adds each aspect once, then their probabilities, and last `is_example`."""
+    names, seen = table.frame.columns, set[str]()
+    for name in names[names.index(column) :]:
+        if (aspect := _ASPECT.fullmatch(name)) is None:
+            return bool(seen and _FLAG.fullmatch(name))
+        if not aspect[2] and aspect[1] in seen:
+            break
+        seen.add(aspect[1])
+    return False
+
+
+def label_cells(cells: pl.Series) -> pl.Series:
+    """Without the marks that people write for "not labelled". Beside "+", a "-" is a label."""
+    return (
+        cells if (cells == "+").any() else cells.set(cells.str.contains(r"^[-?.\u2013\u2014]+$").fill_null(False), None)
+    )
 
 
 def cells(table: Table, column: str) -> pl.Series:

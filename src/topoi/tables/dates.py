@@ -26,6 +26,10 @@ def read_dates(cells: pl.Series, where: str) -> pl.Series:
     distinct = days.drop_nulls().unique(maintain_order=True).to_list()
     pairs = [(int(match[1]), int(match[2])) for each in distinct if (match := _EITHER_WAY.fullmatch(each))]
     day_first, month_first = (any(pair[at] > 12 for pair in pairs) for at in (0, 1))
+    if short := next((each for each in distinct if re.fullmatch(r"\d\d-\d\d-\d\d", each)), None):
+        raise TopoiError(
+            f"{where}: in {listed([short])} it is not clear which part is the year. Write dates as 2021-03-31."
+        )
     if day_first == month_first and any(first != second for first, second in pairs):
         raise TopoiError(
             f"{where}: it is not clear whether the day or the month comes first. Write dates as 2021-03-31."
@@ -40,7 +44,10 @@ def periods(dates: pl.Series) -> pl.Series:
     first, last = dates.min(), dates.max()
     if not isinstance(first, date) or not isinstance(last, date):
         return dates.cast(pl.String)
-    for unit, pattern in _UNITS[-1:] if (dates.dt.ordinal_day() == 1).all() else _UNITS:  # years alone stay years
+    finest = (
+        4 if (dates.dt.ordinal_day() == 1).all() else 2 if (dates.dt.day() == 1).all() else 0
+    )  # as they were written
+    for unit, pattern in _UNITS[finest:]:
         if len(pl.date_range(first, last, unit, eager=True)) <= _MOST_PERIODS:
             return dates.dt.truncate(unit).dt.strftime(pattern)
     return (dates.dt.year() // 10 * 10).cast(pl.String) + "s"

@@ -52,13 +52,16 @@ def read_labels(cells: pl.Series, several: bool, known: Collection[str] = ()) ->
 
 
 def labels_and_predictions(labels: pl.Series, guesses: pl.Series, multilabel: bool) -> tuple[pl.Series, pl.Series]:
-    """Both as `read_labels` gives them, sorted and spelt alike. A ";" shows by itself that a cell has several."""
+    """Both as `read_labels` gives them, sorted and spelt alike. A ";", a list, or other labels put together show by
+    themselves that a cell has several."""
     cells = [labels, guesses]
     joined = [each.filter(each.str.contains(";")) for each in cells]
     # A name that stands between semicolons may have spaces, and a predicted "NA" is a label.
     known = [*(part.strip() for each in joined for cell in each.unique() for part in cell.split(";"))]
     known += guesses.filter(label_key(guesses).is_in(UNLABELLED)).unique().to_list()
-    splits = [multilabel or len(each) > 0 for each in joined]
+    singles = {*known, *(cell for each in cells for cell in each.drop_nulls().unique())}
+    compounds = compound_labels([each for each in singles if ";" not in each])
+    splits = [multilabel or (each.str.contains(r"(?s);|^\[.*\]$") | each.is_in(compounds)).any() for each in cells]
     lists = [read_labels(each, split, set(known) - UNCODED) for each, split in zip(cells, splits, strict=True)]
     spellings = pl.concat([each_label(each).alias("label") for each in lists])
     usual = dict(zip(spellings, tidy_labels(spellings, gaps=False), strict=True))

@@ -5,7 +5,8 @@ from topoi import TopoiError
 from topoi.concepts.entities.names import entity_keys, entity_names, read_aliases
 from topoi.concepts.entities.phrases import find_phrases
 from topoi.jobs.opinions.posts import read_posts
-from topoi.jobs.opinions.spans import read_spans
+from topoi.jobs.opinions.spans import WRITTEN, read_spans
+from topoi.tables.columns import written_by_opinions
 from topoi.tables.dates import periods, read_dates
 from topoi.tables.read import read_table
 
@@ -49,6 +50,8 @@ def test_two_annotators_must_agree():
         ({"row": [1], "start": [90], "end": [95]}, "characters 90 to 95"),
         ({"row": [1], "phrase": ["mayor"], "role": ["villain"]}, "is not a role"),
         ({"phrase": ["mayor"]}, "which post"),
+        ({"row": [1] * 5, "start": [3, 7, 11, 17, 24], "end": [5, 9, 15, 22, 27]}, "from 0"),
+        ({name: ["1"] for name in WRITTEN}, "a model's output"),
     ],
 )
 def test_mistakes_in_spans(columns, message):
@@ -83,8 +86,14 @@ def test_aliases_join_and_part_variants(tmp_path):
         "right",
         *["women"] * 3,
     ]
-    with pytest.raises(TopoiError, match="stands for"):
-        read_aliases(pl.DataFrame({"alias": ["GOP", "gop"], "entity": ["a", "b"]}))
+    assert "GOP" not in read_aliases(pl.DataFrame({"alias": ["GOP", "gop"], "entity": ["a", "b"]}))
+    assert entity_keys(pl.Series(["the US", "U.S.", "us", "the AIDS", "AIDS"]), {}).to_list() == [
+        "US",
+        "US",
+        "we",
+        "aids",
+        "aids",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -102,8 +111,41 @@ def test_date_spellings(cells):
 
 
 @pytest.mark.parametrize(
-    ("cells", "message"), [(["1/2/2021", "3/4/2021"], "day or the month"), (["May 5"], "with a year")]
+    ("cells", "message"),
+    [(["1/2/2021", "3/4/2021"], "day or the month"), (["May 5"], "with a year"), (["21-03-05"], "is the year")],
 )
 def test_unclear_dates(cells, message):
     with pytest.raises(TopoiError, match=message):
         read_dates(pl.Series(cells), "")
+
+
+def test_months_stay_months():
+    assert periods(read_dates(pl.Series(["2021-01", "2021-02"]), "")).to_list() == ["2021-01", "2021-02"]
+
+
+def test_roles_give_the_right_side_of_a_foundation_and_dashes_are_no_label():
+    table = read_table(pl.DataFrame({"text": ["a b"] * 4, "mf": ["care", "harm", "-", "?"]}))
+    given = read_spans(
+        read_table(pl.DataFrame({"row": [3, 4], "phrase": "a", "role": ["causes harm", "target of care"]})),
+        table,
+        "text",
+    )[0]
+    assert read_posts(table, "text", {"foundation": "mf"}, [], given)[0].frame["foundation"].to_list() == [
+        ["care"],
+        ["harm"],
+        ["harm"],
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "ours"),
+    [
+        ("stance stance_pro is_example topoi_stance topoi_stance_pro topoi_is_example", True),
+        ("stance topoi_stance stance_pro is_example", False),
+        ("stance code score_a is_example", False),
+        ("stance", False),
+    ],
+)
+def test_an_earlier_runs_output_is_told_from_labels(names, ours):
+    assert written_by_opinions(read_table(pl.DataFrame(dict.fromkeys(names.split(), "x"))), "stance") == ours

@@ -10,6 +10,8 @@ from topoi.jobs.opinions import applying
 from topoi.jobs.opinions.mentions import anchors, find_mentions
 from topoi.jobs.opinions.morality import ROLES
 from topoi.jobs.opinions.posts import read_posts
+from topoi.jobs.opinions.program import program_tables
+from topoi.jobs.opinions.spans import read_spans
 from topoi.tables.read import read_table
 
 
@@ -135,3 +137,56 @@ def test_partial_and_several_labels_with_an_edited_program(topics, tmp_path):
     assert given.filter((rows["topic"] == "food") & rows["late"]).list.contains("sport").all()
     with pytest.raises(topoi.TopoiError, match="may hold your edits"):
         topoi.opinions(rows, write_program=tmp_path / "mine")
+
+
+def test_a_role_is_no_evidence_for_its_own_foundation(trained, planted):
+    posts, spans = planted(160, 1)
+    found = topoi.opinions(posts, entities=spans, model=trained, by="foundation").labels.statements
+    assert {each.outcome for each in found} == {"stance"}
+
+
+def test_a_span_that_is_labelled_none_need_not_get_a_role(trained, planted):
+    posts, spans = planted(1, 1)
+    given = read_spans(read_table(spans.with_columns(role=pl.Series(["none", None]))), read_table(posts), "text")[0]
+    own = read_posts(read_table(posts), "text", {}, [], given)[0]
+    mentions = find_mentions(own, trained.model.design).with_columns(anchor=pl.lit(None, pl.String))
+    assert program_tables(own, mentions, trained.model.design, False)["mentions.csv"].frame["marked"].to_list() == [
+        0,
+        1,
+    ]
+
+
+def test_marked_posts_may_be_amoral_and_polarity_alone_picks_the_actors_role(planted):
+    posts, spans = planted(40, 6)
+    posts = posts.select(
+        "text", foundation=pl.when(pl.col("text").str.contains("Pfizer")).then(pl.lit("none")).otherwise("foundation")
+    )
+    result = topoi.opinions(posts, entities=spans, frames="none", score=False)
+    assert (result.rows["topoi_foundation"] == posts["foundation"]).mean() > 0.9
+    signs = spans.select(
+        "row",
+        "phrase",
+        polarity=pl.col("role").is_in(["causes harm", "cheats"]).replace_strict({True: "neg", False: "pos"}),
+    )
+    found = topoi.opinions(posts.select("text"), entities=signs, frames="none", score=False).entities
+    assert set(found.filter(role="causes harm")["polarity"]) == {"neg"}
+
+
+def test_a_saved_program_that_reads_the_group_is_not_told_it(planted, tmp_path):
+    posts, options = (
+        planted(60, 5)[0].select("text", "stance", "party"),
+        {"foundation": "none", "frames": "none", "score": False},
+    )
+    path = topoi.opinions(posts, write_program=tmp_path, **options).written[0]
+    path.write_text(
+        path.read_text() + 'given Party(post, party) from "posts.csv"\n50: Party(P, red) -> Stance(P, anti)'
+    )
+    model = topoi.opinions(posts, program=path, **options)
+    result = topoi.opinions(posts.select("text", pl.col("party").reverse()), model=model, by="party")
+    assert set(result.rows.filter(party="red")["stance"]) == {"anti"}
+    assert (
+        next(
+            each for each in result.output.shares["stance"] if (each.concept, each.group) == ("anti", "red")
+        ).uncorrected
+        < 0.9
+    )

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from topoi.runtime.errors import TopoiError, listed
 from topoi.tables.spelling import label_key, text_key
 
+METHODS, LEAST_FIT = ("learned", "nearest"), 0.2
 MAX_CONCEPTS = 500
 MAX_ITEMS = 500_000  # examples and words together
 
@@ -53,6 +54,9 @@ class Codebook:
     description: str = ""
     uncoded: tuple[str, ...] = ()  # examples of no concept
     sha256: str = field(default="", compare=False)  # of its file
+    method: str = METHODS[0]
+    least_fit: float = LEAST_FIT  # this and the next are for "nearest"
+    background: tuple[str, ...] = ()  # texts whose mean stands for the corpus's
 
     @property
     def names(self) -> list[str]:
@@ -66,7 +70,9 @@ class Codebook:
     def is_dictionary(self) -> bool:
         """With nothing but word lists, coding is counting."""
         explained = any(entry.definition or entry.examples or entry.counter_examples for entry in self.entries)
-        return any(entry.words for entry in self.entries) and not (explained or self.uncoded)
+        return any(entry.words for entry in self.entries) and not (
+            explained or self.uncoded or self.method == "nearest"
+        )
 
     def examples(self) -> Examples:
         lists = [*(entry.examples for entry in self.entries), self.uncoded]

@@ -12,6 +12,7 @@ from scipy import special
 
 from topoi.concepts.codebooks.codebook import Codebook
 from topoi.concepts.codebooks.counting import WordLists
+from topoi.concepts.codebooks.prototypes import centre, centred, direction
 from topoi.concepts.coding import Coding, Concept
 from topoi.concepts.nearest import background, nearest
 from topoi.models.encoder import Encoder
@@ -33,6 +34,7 @@ _VARIANCES = (10.0, 2.0, 0.4)  # the first suits few examples; noisy labels want
 _MARGIN = 0.9  # with several codes a row, how many logits behind the best a code may be
 _MARGINS = (0.0, 0.3, 0.6, _MARGIN, 1.2, 1.6, 2.0, 2.5, 3.0)
 _FOLDS, _LEAST_TO_VALIDATE, _ENOUGH = 5, 50, 1200  # no more folds are run once that many examples are held out
+_SHARPNESS = 20.0  # logits for a unit of fit
 _NEVER = 30.0  # logits behind
 _TEXTS_AT_ONCE = 20_000
 _DIGITS = 6  # a product's last bits depend on the size of its batch
@@ -87,7 +89,9 @@ class Coder:
 
     def logits(self, texts: Sequence[str]) -> Array:
         """(texts, concepts and then "uncoded"). What the codebook says of one of its own examples stands."""
-        logits = self._merged(self.model.logits(texts, self._words.presence(texts))).round(_DIGITS)
+        by_fit = self.codebook.method == "nearest"
+        logits = self._by_fit(texts) if by_fit else self.model.logits(texts, self._words.presence(texts))
+        logits = self._merged(logits).round(_DIGITS)
         rows, examples = self.find_examples(texts)
         has, lacks = self.examples.has[examples], self.examples.lacks[examples]
         settled = has.any(axis=1, keepdims=True)
@@ -113,7 +117,7 @@ class Coder:
     def validation(self) -> Validation | None:
         """None with too few examples to learn anything from it."""
         known = self.examples.has.sum(axis=1) > 0
-        if self._seed is None or known.sum() < _LEAST_TO_VALIDATE:
+        if self._seed is None or known.sum() < _LEAST_TO_VALIDATE or self.codebook.method == "nearest":
             return None
         folds = assign_folds(np.arange(len(known)), ~known, _FOLDS, np.random.default_rng(self._seed))
         held = [
@@ -140,6 +144,12 @@ class Coder:
         if (gold.sum(axis=1) > 1).any():  # examples with one code each do not say how many a text may have
             margin = max(_MARGINS, key=lambda each: micro_f1(gold, self._decide(logits, each)))
         return Validation(variance, temperature, margin, gold, self._decide(logits, margin))
+
+    def _by_fit(self, texts: Sequence[str]) -> Array:
+        origin = centre(self.codebook.background, embed := self.encoder.embed)
+        directions = np.array([direction(each, origin, embed) for each in self.codebook.entries], np.float64)
+        fits = centred(embed(texts), origin) @ directions.T
+        return _SHARPNESS * np.pad(fits, ((0, 0), (0, 1)), constant_values=self.codebook.least_fit)
 
     def _merged(self, logits: Array) -> Array:
         """Where a concept is itself called "none", a text that nothing fits belongs to it."""

@@ -7,12 +7,22 @@ from typing import Any, NoReturn
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from topoi.concepts.codebooks.codebook import Codebook, Entry, check_items, distinct
+from topoi.concepts.codebooks.codebook import LEAST_FIT, METHODS, Codebook, Entry, check_items, distinct
 from topoi.concepts.codebooks.dictionaries import as_weight
 from topoi.runtime.errors import TopoiError, first_line, listed
 
 FORMAT_VERSION = 1
-_TOP = ("format_version", "name", "description", "codes_per_row", "concepts", "uncoded")
+_TOP = (
+    "format_version",
+    "name",
+    "description",
+    "codes_per_row",
+    "method",
+    "least_fit",
+    "concepts",
+    "uncoded",
+    "background",
+)
 _ENTRY = ("name", "definition", "examples", "counter_examples", "words")
 _QUOTE = 'Put double quotes around a text that has ": " or " #" in it, or starts with a symbol.'
 
@@ -38,8 +48,10 @@ def to_yaml(codebook: Codebook) -> str:
         return {key: part for key, part in zip(_ENTRY, parts, strict=True) if part}
 
     codes, entries = "several" if codebook.several else "one", [entry(each) for each in codebook.entries]
-    parts = (FORMAT_VERSION, codebook.name, codebook.description, codes, entries, list(codebook.uncoded))
-    content = {key: part for key, part in zip(_TOP, parts, strict=True) if part}
+    method = (codebook.method, codebook.least_fit) if codebook.method == "nearest" else ("", "")
+    parts = (FORMAT_VERSION, codebook.name, codebook.description, codes, *method, entries)
+    texts = list(codebook.uncoded), list(codebook.background)
+    content = {key: part for key, part in zip(_TOP, (*parts, *texts), strict=True) if part not in ("", [])}
     return yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=120)
 
 
@@ -58,6 +70,12 @@ class _Reader:
         codes = self._string(fields.get("codes_per_row")).lower() or "one"
         if codes not in ("one", "1", "several"):
             self._fail(fields["codes_per_row"], 'codes_per_row must be "one" or "several".')
+        method, least = self._string(fields.get("method")).lower() or METHODS[0], fields.get("least_fit")
+        if method not in METHODS:
+            self._fail(fields["method"], f"the method must be one of {listed(METHODS)}.")
+        for name in fields.keys() & {"least_fit", "background"} if method != "nearest" else ():
+            self._fail(fields[name], f'"{name}" goes only with "method: nearest".')
+        fit = as_weight(self._string(least), f"{self._source}:{least.start_mark.line + 1}") if least else None
         concepts = fields["concepts"]
         named = (
             [(None, each) for each in concepts.value] if isinstance(concepts, SequenceNode) else self._pairs(concepts)
@@ -68,6 +86,9 @@ class _Reader:
             several=codes == "several",
             description=self._string(fields.get("description")),
             uncoded=self._strings(fields.get("uncoded")),
+            method=method,
+            least_fit=LEAST_FIT if fit is None else fit,
+            background=self._strings(fields.get("background")),
         )
 
     def _entry(self, key: Node | None, node: Node) -> Entry:

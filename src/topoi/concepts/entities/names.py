@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from topoi.runtime.errors import TopoiError, listed
+from topoi.runtime.errors import listed
+from topoi.runtime.progress import note
 from topoi.tables import columns
 from topoi.tables.content import read_bytes
 from topoi.tables.read import Source, decode, paths_among, read_table
@@ -14,15 +15,17 @@ from topoi.tables.spelling import text_key
 
 PRONOUNS = {"me": "I", "i": "I", "us": "we", "we": "we", "them": "they", "they": "they", "him": "he", "he": "he"}
 PRONOUNS |= {"she": "she", "you": "you"}
-_OPENING = r"^(?:(?:the|an?|our|my|your|their|his|her|its|this|these|those|all|many|some|more|every|[\d,.]+[km]?) )+"
-_TITLE = r"^(?:(?:President|Pres|Senator|Sen|Rep|Governor|Gov|Dr|Mrs?|Ms|Gen|Sec|Secretary|Speaker)\.? )(\p{Lu})"
+_OPENING = (
+    r"(?i)^(?:(?:the|an?|our|my|your|their|his|her|its|this|these|those|all|many|some|more|every|[\d,.]+[km]?) )+"
+)
+_TITLE = r"^(?:(?:President|Pres|Senator|Sen|Rep|Governor|Gov|Dr|Mr|Gen|Sec|Secretary|Speaker)\.? )(\p{Lu})"
 _PLURALS = (("(wo)?men$", "${1}man"), ("children$", "child"), ("(..)ies$", "${1}y"), ("(..[^sui])s$", "${1}"))
 
 
 def entity_keys(phrases: pl.Series, aliases: Mapping[str, str]) -> pl.Series:
     """An alias counts where it is spelt as the phrase is, and otherwise for the phrase's variants.
 
-    >>> phrases = pl.Series(["President Obama's", "the Women", "#PlannedParenthood", "us", "US", "ISIS"])
+    >>> phrases = pl.Series(["President Obama's", "the Women", "#PlannedParenthood", "us", "the U.S.", "ISIS"])
     >>> entity_keys(phrases, {}).to_list()
     ['obama', 'woman', 'plannedparenthood', 'we', 'US', 'isis']
     """
@@ -59,11 +62,10 @@ def read_aliases(source: Source) -> dict[str, str]:
         name, pairs = table.name, pl.DataFrame(cells).drop_nulls().rows()
     frame = pl.DataFrame(pairs, {"alias": pl.String, "entity": pl.String}, orient="row")
     frame = frame.with_columns(spelt=_spelling(frame["alias"]), meant=text_key(frame["entity"]))
-    for torn in frame.filter(pl.col("meant").n_unique().over("spelt") > 1).partition_by("spelt")[:1]:
-        raise TopoiError(
-            f"{name}: {listed(torn['alias'][:1])} stands for {listed(torn['entity'].unique().sort())}. Keep one."
-        )
-    return {entity: entity for _, entity in pairs} | dict(pairs)
+    torn = pl.col("meant").n_unique().over("spelt") > 1
+    if len(unclear := frame.filter(torn).unique("spelt", keep="first", maintain_order=True)["alias"]):
+        note(f"{name}: {listed(unclear)} each stand for several entities, and so are not used.")
+    return {entity: entity for _, entity in pairs} | dict(frame.filter(~torn).select("alias", "entity").rows())
 
 
 def _blocks(path: Path) -> list[tuple[str, str]]:
@@ -79,8 +81,8 @@ def _spelling(phrases: pl.Series) -> pl.Series:
 
 
 def _keys(phrases: pl.Series) -> pl.Series:
-    spelt = _spelling(phrases.str.replace(r"['\u2019]s?$", "").str.replace(_TITLE, "${1}"))
-    keys = spelt.str.replace(_OPENING, "").replace({word: name.lower() for word, name in PRONOUNS.items()})
+    phrases = phrases.str.replace(r"['\u2019]s?$", "").str.replace(_OPENING, "").str.replace(_TITLE, "${1}")
+    keys = (spelt := _spelling(phrases)).replace({word: name.lower() for word, name in PRONOUNS.items()})
     for ending, singular in _PLURALS:
         keys = keys.str.replace(ending, singular)
     acronym = phrases.str.contains(r"^[#@]?\p{Lu}{3,4}$") & ~spelt.is_in(list(PRONOUNS))

@@ -11,6 +11,7 @@ from topoi.jobs.opinions.model import OpinionModel
 from topoi.jobs.opinions.morality import NONE
 from topoi.jobs.opinions.posts import Posts
 from topoi.jobs.opinions.program import mention_id, program_tables
+from topoi.jobs.opinions.spans import WRITTEN
 from topoi.jobs.rules.model import ground_with
 from topoi.jobs.rules.solving import Settings, check_evidence, solve
 from topoi.logic.program import Literal, Program
@@ -88,7 +89,10 @@ def probabilities(
             or not program.predicates[name].is_open
             or len(program.predicates[name].arguments) != 2
         ):
-            raise TopoiError(f"{program.name} must keep its open predicate {name}, with two arguments.")
+            raise TopoiError(
+                f"{program.name} must keep its open predicate {name}, with two arguments. Pass the options that "
+                "it was written with."
+            )
     grounding = ground_with(program, model.rules)
     check_evidence(grounding)
     solution = solve(grounding, Settings("marginal", defaults.TIME_LIMIT, model.supplies.seed), grounding.network)
@@ -124,9 +128,8 @@ def _with_roles(
     mentions: pl.DataFrame, posts: pl.DataFrame, tables: dict[str, pl.DataFrame], design: Design
 ) -> pl.DataFrame:
     """The likeliest role of those that belong to the foundation that was chosen, and a polarity that fits it."""
-    kept = ["row", "start", "end", "phrase", "entity", "role", "polarity"]
     if not design.roles:
-        return mentions.select(kept)
+        return mentions.select(WRITTEN)
     own = mentions.drop("role", "polarity").with_columns(mention_id().alias("id"))
     own = own.join(posts.select("row", pl.col("foundation").list.first()), on="row", maintain_order="left")
     chances, value = tables["Role"].filter(pl.col("label") != NONE), pl.col("value")
@@ -145,4 +148,4 @@ def _with_roles(
     lights = {} if design.learns_polarity else {each.name: each.light for each in design.roles if each.light}
     own = own.join(cast, on="id", maintain_order="left").with_columns(role=pl.when("cast").then("role"))
     polarity = pl.col("role").replace_strict(lights, default=pl.col("polarity"), return_dtype=pl.String)
-    return own.with_columns(polarity=pl.when(pl.col("role").is_not_null()).then(polarity)).select(kept)
+    return own.with_columns(polarity=pl.when(pl.col("role").is_not_null()).then(polarity)).select(WRITTEN)

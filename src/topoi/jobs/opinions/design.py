@@ -39,6 +39,7 @@ class Design:
     aspects: Mapping[str, Aspect]
     encoder: str
     contexts: tuple[str, ...] = ()  # columns
+    edited: bool = False  # then the program may read any of the user's columns
     learns_roles: bool = False
     learns_polarity: bool = False  # from labels of its own, and not only from the roles
     spellings: Mapping[str, str] = field(default_factory=dict)  # the user's, of roles and polarities

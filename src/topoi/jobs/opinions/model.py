@@ -50,8 +50,9 @@ class OpinionModel:
         if edited:
             return cls(design, edited, supplies)
         folder = Path((scratch := TemporaryDirectory()).name)
-        for source in (each for each in codebooks.values() if isinstance(each, Path)):
-            shutil.copyfile(source, folder / source.name)
+        for name, aspect in design.aspects.items():
+            if aspect.codebook and isinstance(source := codebooks.get(name), Path):
+                shutil.copyfile(source, folder / aspect.codebook)
         (folder / NAME).write_text(write_program(design), encoding="utf-8")
         return cls(design, folder / NAME, supplies, scratch=scratch)
 

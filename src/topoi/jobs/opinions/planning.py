@@ -67,8 +67,9 @@ def plan(
     return design, notes
 
 
-def codebook_name(source: str | Path) -> str:
-    return built_in_name(source) or Path(source).name
+def codebook_name(aspect: str, source: str | Path) -> str:
+    """Of a built-in one, or of a file's copy beside the program."""
+    return built_in_name(source) or f"{aspect}-{Path(source).name}"
 
 
 def _with_codebook(learned: Aspect | None, name: str, source: str | Path, labels: Sequence[str]) -> Aspect:
@@ -80,7 +81,7 @@ def _with_codebook(learned: Aspect | None, name: str, source: str | Path, labels
             tuple(book.names) if several else _with_none(book.names),
             several,
             False,
-            codebook=codebook_name(source),
+            codebook=codebook_name(name, source),
         )
     values = learned.values if learned else _foundations(book, labels)
     aspect, meanings = learned or Aspect(name, values, False, False), []
@@ -91,7 +92,9 @@ def _with_codebook(learned: Aspect | None, name: str, source: str | Path, labels
         meanings += [(code, each, tone or NONE) for each in fitting]
     if not meanings:
         return aspect
-    return replace(aspect, codebook=codebook_name(source), scored=not book.is_dictionary, meanings=tuple(meanings))
+    return replace(
+        aspect, codebook=codebook_name(name, source), scored=not book.is_dictionary, meanings=tuple(meanings)
+    )
 
 
 def _foundations(book: Codebook, labels: Sequence[str]) -> tuple[str, ...]:

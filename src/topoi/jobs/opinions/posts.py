@@ -14,7 +14,7 @@ from topoi.tables.labelsets import UNCODED, check_separators, compound_labels, e
 from topoi.tables.read import Table
 from topoi.tables.spelling import label_key, text_key, tidy_labels
 
-_FOUNDATION_OF = {each.name: each.foundation for each in ROLES}
+_ROLES = {each.name: each for each in ROLES}
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ def _context(table: Table, name: str) -> pl.Series:
 
 def _labels(table: Table, column: str, aspect: str) -> pl.Series:
     """A stance or a foundation is one label, and "none" is then a label too."""
-    cells, where = columns.cells(table, column), f'{table.name}: in column "{column}"'
+    cells, where = columns.label_cells(columns.cells(table, column)), f'{table.name}: in column "{column}"'
     written = cells.drop_nulls().unique(maintain_order=True)
     compound = written.str.contains(r"[;|]|^\[.*\]$").any() or bool(compound_labels(written.to_list()))
     if compound and aspect in ("reason", "frames"):
@@ -100,16 +100,20 @@ def _reconciled(posts: Posts) -> tuple[Posts, list[str]]:
         if "foundation" in frame
         else {}
     )
-    spelt = {read_foundation(label)[0]: label for label, _ in reversed(Counter(given.values()).most_common())}
+    sides = {label: read_foundation(label) for label in sorted(set(given.values()))}
     roles, dropped = [], 0
     for (row,), own in posts.spans.group_by("row", maintain_order=True):
-        named = Counter(_FOUNDATION_OF[each] for each in own["role"] if each in _FOUNDATION_OF).most_common(1)
-        if row not in given and named:
-            given[row] = spelt.get(named[0][0], named[0][0])
-        foundation = read_foundation(given.get(row, ""))[0]
+        cast_roles = [_ROLES[each] for each in own["role"] if each in _ROLES]
+        named = Counter(each.foundation for each in cast_roles).most_common(1)
+        foundation = sides[given[row]][0] if row in given else named[0][0] if named else None
+        if row not in given and foundation:  # where its virtue and its vice are labels, the roles' tone must say which
+            fitting = [label for label, (other, _) in sides.items() if other == foundation] or [foundation]
+            tones = {each.tone for each in cast_roles if each.foundation == foundation and each.tone}
+            fitting = [each for each in fitting if {sides[each][1]} == tones] if fitting[1:] else fitting
+            given |= {row: fitting[0]} if fitting else {}
         for role, polarity in own.select("role", "polarity").rows():
             found = each.name if (each := cast(foundation, role, polarity)) else role
-            fits = found in (None, NONE) or (foundation and _FOUNDATION_OF.get(found) == foundation)
+            fits = found in (None, NONE) or (found in _ROLES and _ROLES[found].foundation == foundation)
             roles.append(found if fits else None)
             dropped += not fits
     labels = frame["row"].replace_strict(given, default=None, return_dtype=pl.String)

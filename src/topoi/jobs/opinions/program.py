@@ -10,6 +10,7 @@ import polars as pl
 from topoi.jobs.opinions.design import Design
 from topoi.jobs.opinions.morality import NEGATIVE, NONE, POSITIVE, cast
 from topoi.jobs.opinions.posts import Posts
+from topoi.logic.syntax.parsing import quoted
 from topoi.tables.read import Table
 
 NAME = "opinions.topoi"
@@ -17,7 +18,7 @@ NAME = "opinions.topoi"
 
 def write_program(design: Design) -> str:
     environment = jinja2.Environment(trim_blocks=True, undefined=jinja2.StrictUndefined)
-    environment.filters["constant"] = _constant
+    environment.filters["constant"] = quoted
     template = environment.from_string((files("topoi.jobs.opinions") / "template.topoi").read_text(encoding="utf-8"))
     casts = [
         (value, part, tone, *((role.name, role.light or tone) if (role := cast(own, part, tone)) else (NONE, NONE)))
@@ -44,6 +45,7 @@ def program_tables(posts: Posts, mentions: pl.DataFrame, design: Design, teachin
         frames[f"{aspect.name}.csv"] = pairs.select(
             post, "label", value=pl.col(aspect.name).list.contains(pl.col("label")).cast(pl.Int8)
         )
+    mentions = mentions.with_columns(pl.col("marked") & pl.col("role").ne_missing(NONE))
     if not teaching:
         mentions = mentions.with_columns(role=pl.lit(None, pl.String), polarity=pl.lit(None, pl.String))
     frames["mentions.csv"] = _mentions(posts, mentions, design, teaching).select(
@@ -60,7 +62,7 @@ def program_tables(posts: Posts, mentions: pl.DataFrame, design: Design, teachin
         "role",
         "polarity",
     )
-    listed = mentions.filter("marked", pl.col("role").ne_missing(NONE)).group_by("row", maintain_order=True)
+    listed = mentions.filter("marked").group_by("row", maintain_order=True)
     frames["lists.csv"] = listed.agg(phrases=pl.col("phrase").str.join("; ")).select(post, "phrases")
     sides = pl.DataFrame(
         {"side": design.aspects["stance"].values if "stance" in design.aspects else ()}, {"side": pl.String}
@@ -79,7 +81,7 @@ def mention_id() -> pl.Expr:
 
 
 def _mentions(posts: Posts, mentions: pl.DataFrame, design: Design, teaching: bool) -> pl.DataFrame:
-    """A marked entity must have a role, unless a label says that it, or its whole post, has none."""
+    """A polarity is no label where a label says that the entity, or its whole post, has no role."""
     frame = posts.frame if teaching and design.learned("foundation") else posts.frame.clear()
     amoral = [value for value, own in design.foundations.items() if own is None]
     rows = frame.filter(pl.col("foundation").list.first().is_in(amoral))["row"] if frame.height else frame["row"]
@@ -87,17 +89,6 @@ def _mentions(posts: Posts, mentions: pl.DataFrame, design: Design, teaching: bo
     has_role = role.ne_missing(NONE) & ~pl.col("row").is_in(rows.implode())
     return mentions.with_columns(
         familiar=pl.when(pl.col("entity").is_in(list(design.familiar))).then("entity"),
-        marked=(pl.col("marked") & has_role).cast(pl.Int8),
+        marked=pl.col("marked").cast(pl.Int8),
         polarity=pl.when(has_role & (polarity != NONE)).then(polarity),
     )
-
-
-def _constant(value: str) -> str:
-    r"""
-    >>> print(_constant("pro"), _constant('Say "no"'))
-    pro "Say \"no\""
-    """
-    if re.fullmatch("[a-z]+", value):
-        return value
-    escapes = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-    return '"' + value.translate(str.maketrans(escapes)) + '"'

@@ -61,6 +61,13 @@ def comparisons(table: Table, posts: Posts, names: Mapping[str, Any]) -> pl.Data
     return posts.frame.select("row", "body", by=by.gather(rows), period=period.gather(rows), cluster=cluster)
 
 
+def check_groups(design: Design, aspect: str | None) -> None:
+    if aspect and (aspect not in design.aspects or design.aspects[aspect].several):
+        raise TopoiError(
+            f"--by {aspect} needs one {aspect} for each post. Name a column or a codebook with --{aspect}."
+        )
+
+
 def held_out_scores(blank: OpinionModel, posts: Posts, clusters: pl.Series, device: str) -> list[Score]:
     """Of a model that learns from all but a fifth of the labelled posts. Authors stay whole if there are enough."""
     design = blank.design
@@ -88,15 +95,12 @@ def run_opinions(
 ) -> OpinionsResult:
     """Without scores. `compared` is from `comparisons`."""
     design, names = model.design, provenance["options"]
-    if (aspect := names["by_aspect"]) and (aspect not in design.aspects or design.aspects[aspect].several):
-        raise TopoiError(
-            f"--by {aspect} needs one {aspect} for each post. Name a column or a codebook with --{aspect}."
-        )
+    aspect = names["by_aspect"]
     told = blind = apply_model(model, posts)
     hidden = ["Context"] * bool(names["by"] and design.contexts) + (
         [ASPECTS[aspect][0]] if aspect and design.learned(aspect) else []
     )
-    if hidden or (names["by"] in posts.theirs and names["program"]):
+    if hidden or (names["by"] in posts.theirs and design.edited):
         theirs = posts.theirs.with_columns(
             pl.lit("hidden").alias(name) for name in [names["by"]] if name in posts.theirs
         )
@@ -114,7 +118,10 @@ def run_opinions(
             replace(blind, mentions=blind.mentions.with_columns(entity)), told, posts, compared, design, aspect
         ),
     }
-    outcomes = ({"by": names["by"]} if names["by"] else {}) | ({"stance": "stance"} if aspect != "stance" else {})
+    # A role says which foundation its post has by definition, so that is no outcome.
+    outcomes = ({"by": names["by"]} if names["by"] and aspect != "foundation" else {}) | (
+        {"stance": "stance"} if aspect != "stance" else {}
+    )
     found = {
         source: _findings(each, readings["labels"], design, outcomes, provenance["seed"])
         for source, each in readings.items()
@@ -184,7 +191,11 @@ def _findings(
 
 def _sources(design: Design) -> dict[str, str]:
     found = {name: "labels" if each.learned else str(each.codebook) for name, each in design.aspects.items()}
-    return found | ({"roles": "labels" if design.learns_roles else "grammar"} if design.roles else {})
+    return (
+        found
+        | ({"roles": "labels" if design.learns_roles else "grammar"} if design.roles else {})
+        | ({"polarity": "labels"} if design.learns_polarity else {})
+    )
 
 
 def _rows(table: Table, reading: Reading, model: OpinionModel, posts: Posts) -> pl.DataFrame:

@@ -15,6 +15,8 @@ from topoi.tables.spelling import label_key
 
 SPANS = {"row": pl.Int64, "start": pl.Int64, "end": pl.Int64, "role": pl.String, "polarity": pl.String}
 
+WRITTEN = ["row", "start", "end", "phrase", "entity", "role", "polarity"]
+
 _IDS = ("id", "post id", "tweet id", "text id", "doc id", "post")
 _ROLES = {name: name for name in (*(each.name for each in ROLES), "actor", "target", NONE)}
 _POLARITIES = dict.fromkeys((POSITIVE, "pos", "good", "+", "1", "+1"), POSITIVE)
@@ -26,6 +28,11 @@ _POLARITIES |= dict.fromkeys((NEGATIVE, "neg", "bad", "-", "-1"), NEGATIVE) | di
 def read_spans(table: Table, data: Table, text: str) -> tuple[pl.DataFrame, dict[str, str], list[str]]:
     """The merged spans, by the data's rows from 0 and in its texts without outer spaces; how roles and polarities are
     spelt; and notes."""
+    if table.frame.columns == WRITTEN:
+        raise TopoiError(
+            f"{table.name} looks like a model's output, which is no label. If you corrected it, keep only the posts "
+            'that you checked and their entities with a role, and delete the column "entity".'
+        )
     raw, rows = data.frame[text].cast(pl.String).fill_null("").to_list(), _rows(table, data, text)
     (roles, spelt), (polarities, also) = _labels(table, "role", _ROLES), _labels(table, "polarity", _POLARITIES)
     annotators = label_key(_column(table, ["annotator", "coder", "worker", "annotator id", "coder id", "worker id"]))
@@ -45,6 +52,15 @@ def read_spans(table: Table, data: Table, text: str) -> tuple[pl.DataFrame, dict
             what = listed([phrase]) if phrase and (quoted or start is None) else f"characters {start} to {end}"
             raise TopoiError(f"{table.name}, row {number}: the text does not have {what}. It is {listed([raw[row]])}.")
         marks[row].append(Mark(*span, *rest))
+    starts = [
+        raw[row][max(start - 2, 0) : start + 1] for row, start in zip(rows, places[0], strict=True) if start is not None
+    ]
+    if not quoted and sum(bool(re.fullmatch(r"\W?\w.", each)) and len(each) > 1 for each in starts) > max(
+        0.7 * len(starts), 4
+    ):
+        raise TopoiError(
+            f'{table.name}: most spans start at a word\'s second letter. Count "start" from 0, not from 1.'
+        )
     merged = [(row, *each[:4]) for row, own in sorted(marks.items()) for each in merge_marks(raw[row].strip(), own)]
     spans, notes = pl.DataFrame(merged, SPANS, orient="row"), []
     if annotators.n_unique() > 1:

@@ -8,7 +8,7 @@ import polars as pl
 from topoi.models.ridge import Array
 from topoi.runtime.errors import TopoiError, listed
 from topoi.tables import columns
-from topoi.tables.labelsets import UNCODED, check_predictions, each_label, labels_and_predictions, marks
+from topoi.tables.labelsets import UNCODED, UNLABELLED, check_predictions, each_label, labels_and_predictions, marks
 from topoi.tables.read import Table
 from topoi.tables.spelling import label_key
 
@@ -28,8 +28,15 @@ class Predictions:
 
 def read_predictions(table: Table, column: str, gold: pl.Series, multilabel: bool) -> Predictions:
     cells, where = columns.cells(table, column), f'{table.name}: column "{column}"'
+    ours = columns.usual_column(table, [f"topoi_{column}"])
+    if ours and columns.written_by_opinions(table, ours) and not columns.written_by_opinions(table, column):
+        raise TopoiError(f'{where} is your own. The predictions of `topoi opinions` are in "{ours}".')
     if not cells.count():
         raise TopoiError(f"{where} is empty.")
+    truths = [label_key(each).replace_strict(_TRUTHS, default=None, return_dtype=pl.Float64) for each in (cells, gold)]
+    if (truths[0].count(), truths[1].count()) == (cells.count(), gold.count()):  # "yes" is "1" and "True"
+        spelt = dict(zip(truths[0].drop_nulls(), cells.drop_nulls(), strict=True))
+        gold = truths[1].replace_strict(spelt, default=gold, return_dtype=pl.String)
     if (chances := _probabilities(cells)) is not None and (chances % 1).any():
         return _of_one_concept(column, chances, gold)
     labels, guesses = labels_and_predictions(gold, cells, multilabel)
@@ -61,6 +68,7 @@ def _with_none(lists: pl.Series, *cells: pl.Series) -> pl.Series:
 
 
 def _probabilities(cells: pl.Series) -> Array | None:
+    cells = cells.set(label_key(cells).is_in(UNLABELLED).fill_null(False), None)
     numbers = cells.str.replace(",", ".").cast(pl.Float64, strict=False)
     fit = numbers.count() == cells.count() and numbers.is_between(0, 1).all()
     return numbers.fill_null(0).to_numpy() if fit else None

@@ -1,6 +1,7 @@
 """From a table with predictions, and perhaps gold labels, to shares, differences and the labels still needed."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -18,9 +19,12 @@ from topoi.runtime.errors import TopoiError, counted, listed
 from topoi.stats.powered import Share
 from topoi.tables import columns
 from topoi.tables.dataset import MIN_GROUPS
+from topoi.tables.labelsets import UNLABELLED
 from topoi.tables.read import Table
+from topoi.tables.spelling import label_key
 
 MAX_DIFFERENCES = 20_000
+_OUTPUT = re.compile("(?i)topoi_|pred|prob|score|nearest_|(stance|reason|foundation|frames)_")
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,11 @@ def run_prevalence(
         )
     rest = replace(table, frame=table.frame.filter(~taught))
     found = read_predictions(rest, options["prediction"], gold.filter(~taught), options["multilabel"])
+    cells = columns.cells(rest, options["prediction"])
+    if blank := cells.null_count() + int(label_key(cells).is_in(UNLABELLED).sum()):
+        notes.append(
+            f"No prediction for {counted(blank, 'row')}. In the uncorrected shares, such a row has no concept."
+        )
     groups = members(read_groups(rest, options["by"])) if options["by"] else {}
     corpus = Corpus(groups, read_clusters(rest, options["group"]), ~np.isnan(found.gold[:, 0]))
     if (count := len(found.concepts) * math.comb(len(groups), 2)) > MAX_DIFFERENCES:
@@ -75,7 +84,9 @@ def run_prevalence(
         differences += gaps
     free = ~taught.to_numpy()
     free[free] = ~corpus.sampled
-    hidden = [each for each in (options["prediction"], options["label"]) if each]
+    hidden = [
+        each for each in table.frame.columns if each in (options["prediction"], options["label"]) or _OUTPUT.match(each)
+    ]
     return PrevalenceResult(
         counted=rest.frame.height,
         labelled=int(corpus.sampled.sum()),
@@ -115,8 +126,10 @@ def _need(corpus: Corpus, fits: Mapping[str, Mapping[str | None, Share]], margin
             continue
         scale, have = len(everyone) / len(rows), int(corpus.sampled[rows].sum())
         if not corpus.enough(rows):  # as for a share of a half, and predictions that do not help
-            wanted = min(len(rows), math.ceil(1 / margin**2))
-            needs.append(Need(margin, math.ceil(max(wanted - have, 0) * scale), None, group))
+            wanted = math.ceil(1 / margin**2)
+            needs.append(
+                Need(margin, math.ceil(max(wanted - have, 0) * scale) if wanted <= len(rows) else None, None, group)
+            )
             continue
         for concept, shares in fits.items():
             total = shares[group].labels_needed(margin)
@@ -134,4 +147,14 @@ def _cautions(corpus: Corpus, found: Predictions, group: str | None) -> list[str
         notes.append(f"A correction needs {least}. Too few for: {listed(few)}.")
     if unseen := [name for name, each in zip(found.concepts, found.gold.T, strict=True) if not np.nansum(each)]:
         notes.append(f"No gold label is {listed(unseen)}. If that is a matter of spelling, mend it and run again.")
+    if unsaid := [name for name, each in zip(found.concepts, found.counted.T, strict=True) if not each.any()]:
+        notes.append(f"No prediction is {listed(unsaid)}. If that is a matter of spelling, mend it and run again.")
+    early = np.arange(len(corpus.sampled)) < len(corpus.sampled) / 2
+    if not corpus.sampled.all() and uneven(
+        corpus, {"early": 1.0 * early}, list(corpus.groups.values()) or [parts["all rows"]]
+    ):
+        notes.append(
+            "The labelled rows bunch in one half of the table. Unless its rows are in random order, they are no "
+            "random sample, and the corrected shares are wrong."
+        )
     return notes

@@ -28,10 +28,15 @@ def draw(table: Table, free: NDArray[np.bool_], count: int, hidden: Collection[s
 
 def read_gold(table: Table, own: str | None, samples: Sequence[Table]) -> tuple[pl.Series, list[str]]:
     """Each row's label, from its column `own` and from filled-in samples; and notes."""
-    gold = columns.cells(table, own) if own else pl.repeat(None, table.frame.height, dtype=pl.String, eager=True)
+    gold = (
+        columns.label_cells(columns.cells(table, own))
+        if own
+        else pl.repeat(None, table.frame.height, dtype=pl.String, eager=True)
+    )
     notes = []
     for sample in samples:
         labels = columns.cells(sample, columns.find_column(sample, "gold", "--gold takes a sample that was filled in"))
+        labels = columns.label_cells(labels)
         rows, filled = _rows(table, sample), labels.is_not_null()
         if not filled.any():
             raise TopoiError(f'{sample.name}: column "gold" is empty. Write each row\'s true label there.')
@@ -56,9 +61,10 @@ def _rows(table: Table, sample: Table) -> pl.Series:
         raise TopoiError(f"{sample.name}: {listed(strays, most=3)} is not the number of a row of {table.name}.")
     for name in sample.frame.columns:
         if name != own and name.casefold() != "gold" and (theirs := columns.usual_column(table, [name])):
-            # A spreadsheet may respell numbers, dates and accents, but not plain letters.
+            # A spreadsheet may respell numbers, dates and accents, but not the plain letters and digits of a text.
+            other = "[^a-z0-9]" if sample.frame.width == 3 else "[^a-z]"
             letters = [
-                text_key(each.fill_null("")).str.replace_all("[^a-z]", "")
+                text_key(each.fill_null("")).str.replace_all(other, "")
                 for each in (columns.cells(sample, name), columns.cells(table, theirs).gather(numbers - 1))
             ]
             if (moved := letters[0] != letters[1]).sum() > 0.1 * len(moved):

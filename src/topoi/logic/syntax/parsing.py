@@ -167,3 +167,12 @@ def _span(node: Node) -> tuple[int, int]:
 @cache
 def _parser(grammar: str) -> Lark:
     return Lark(grammar, parser="lalr", propagate_positions=True)
+
+
+def quoted(value: str) -> str:
+    r"""
+    >>> print(quoted('Say "no"'))
+    "Say \"no\""
+    """
+    escapes = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+    return '"' + value.translate(str.maketrans(escapes)) + '"'

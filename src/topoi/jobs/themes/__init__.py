@@ -1,0 +1,1 @@
+"""Themes: proposing them, and the model that a person builds from them."""
