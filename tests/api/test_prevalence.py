@@ -97,5 +97,9 @@ def test_several_gold_labels_are_split_unasked(both):
 
 
 def test_yes_is_1_and_a_question_mark_is_no_label():
-    result = topoi.prevalence(pl.DataFrame({"prediction": [1, 0, 0, 1] * 10, "gold": ["yes", "no", "?", "Yes"] + ["yes", "no", "no", "yes"] * 9}))
+    result = topoi.prevalence(
+        pl.DataFrame(
+            {"prediction": [1, 0, 0, 1] * 10, "gold": ["yes", "no", "?", "Yes"] + ["yes", "no", "no", "yes"] * 9}
+        )
+    )
     assert (result.labelled, sorted(result.table["concept"])) == (39, ["0", "1"])

@@ -88,7 +88,7 @@ def test_the_random_sample_teaches_nothing_and_shows_nowhere_else(start, topics)
     ]
     assert not hidden & {
         *(each["post"] for each in shown + views.search(project, now, "Bread")),
-        *views.mapped(project),
+        *project.some_posts,
         *project.posts(now)["post"],
     }
     assert not {project.space.texts[each] for each in hidden} & {

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 _MOST_WORDS = 5_000
+_DULL = "ll ve just like amp did does shall dont im rt"
 
 
 class Words:
@@ -56,7 +57,7 @@ def _phrases(texts: Sequence[str]) -> pl.DataFrame:
 
     plain = pl.col("text").str.to_lowercase().str.replace_all(r"https?://\S+|@\w+|&\w+;|\w+ ?['\u2019] ?t\b", " . ")
     tokens = pl.DataFrame({"text": texts}).select(word=plain.str.extract_all(r"\w+|[^\w\s#-]")).with_row_index("row")
-    word, dull = pl.col("word"), [*ENGLISH_STOP_WORDS - {"side", "system", "bill"}, "ll", "ve", "just", "like", "amp"]
+    word, dull = pl.col("word"), [*ENGLISH_STOP_WORDS - {"side", "system", "bill"}, *_DULL.split()]
     tokens = tokens.explode("word").with_columns(pl.when(word.str.contains(r"^\p{L}\w") & ~word.is_in(dull)).then(word))
     paired = tokens.select(
         "row", word=pl.when(pl.col("row") == pl.col("row").shift(-1)).then(word + " " + word.shift(-1))

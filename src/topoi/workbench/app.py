@@ -24,7 +24,7 @@ _HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Co
 
 
 def make_app(project: Project, token: str, port: int) -> FastAPI:
-    app, points, running = FastAPI(openapi_url=None), views.mapped(project), dict[int, Task]()
+    app, running = FastAPI(openapi_url=None), dict[int, Task]()
     hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
 
     @app.middleware("http")
@@ -69,11 +69,11 @@ def make_app(project: Project, token: str, port: int) -> FastAPI:
 
     @app.get("/overview")
     def overview() -> Response:
-        return JSONResponse(views.overview(project, project.now, points))
+        return JSONResponse(views.overview(project, project.now))
 
     @app.post("/edit")
     def edit(edit: Annotated[Edit, Body()], base: Annotated[int, Body()]) -> Response:
-        return JSONResponse(views.overview(project, project.edit(edit, base), points))
+        return JSONResponse(views.overview(project, project.edit(edit, base)))
 
     @app.get("/theme")
     def theme(key: str) -> Response:

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import polars as pl
 from pydantic import ValidationError
 
@@ -63,10 +64,12 @@ def _ours(project: Project, now: Snapshot) -> pl.DataFrame:
         for row in space.sample.tolist()
         if (post := space.of_row[row]) in now.state.gold
     }
+    seeds = {post for each in now.state.themes.values() for post in each.seeds} - now.state.marks.keys()
+    chosen = np.isin(np.arange(len(space.texts)), list(seeds))  # by Topoi, and so without a person's label
     ours = pl.select(
         row=pl.int_range(1, len(space.of_row) + 1),
         theme=project.by_row(now.names),
-        is_example=project.by_row(pl.Series(now.assignment.settled)),
+        is_example=project.by_row(pl.Series(now.assignment.settled & ~chosen)),
         gold=pl.int_range(len(space.of_row)).replace_strict(gold, default=None, return_dtype=pl.String),
     )
     return ours.with_columns(corrected_label=project.corrected(now)) if project.settings["label"] else ours

@@ -13,6 +13,8 @@ from topoi.concepts.codebooks.codebook import MAX_CONCEPTS
 from topoi.jobs.grouping import read_clusters, read_groups
 from topoi.jobs.themes.explaining import grounded, write_rules
 from topoi.jobs.themes.space import Space
+from topoi.models.encoder import Vectors
+from topoi.models.ridge import Rows
 from topoi.runtime.errors import TopoiError
 from topoi.tables import columns
 from topoi.tables.labelsets import UNCODED, read_labels
@@ -24,6 +26,7 @@ from topoi.workbench.edits import NO_THEME, Edit
 from topoi.workbench.state import State, replay, undone
 from topoi.workbench.store import ConflictError, Store
 
+_SOME = 2000
 _OURS = {name: name for name in ("post", "text", "theme", "label")}
 
 
@@ -114,6 +117,16 @@ class Project:
                 self.program(self._now, edit.rule)
             case edits.Undo() if edit.edit > len(log) or edit.edit in undone(log):
                 raise TopoiError("That edit is undone already.")
+
+    @cached_property
+    def some_posts(self) -> Rows:
+        """Those on the map, which also stand for all in choosing one to label."""
+        return np.sort(np.random.default_rng(0).permutation(np.flatnonzero(self.space.open))[:_SOME])
+
+    @cached_property
+    def likeness(self) -> Vectors:
+        """Of each of `some_posts` to each."""
+        return (own := self.space.vectors[self.some_posts]) @ own.T
 
     @cached_property
     def labels(self) -> pl.Series:

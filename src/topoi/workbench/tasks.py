@@ -124,7 +124,7 @@ def layout(project: Project) -> Json:
     from sklearn.decomposition import PCA
     from sklearn.manifold import TSNE
 
-    posts = views.mapped(project)
+    posts = project.some_posts
     if (stored := project.store.get("map")) is None:
         vectors = PCA(min(30, len(posts) - 1), random_state=0).fit_transform(project.space.vectors[posts])
         places = TSNE(perplexity=min(30, len(posts) / 4), max_iter=400, random_state=0).fit_transform(vectors)

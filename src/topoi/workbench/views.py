@@ -19,15 +19,10 @@ from topoi.workbench.project import Project, Snapshot
 from topoi.workbench.state import State, undone
 
 Json = dict[str, Any]
-MAPPED = 2000
 _SHOWN, _CHARACTERS = 12, 3000
 
 
-def mapped(project: Project) -> Rows:
-    return np.sort(np.random.default_rng(0).permutation(np.flatnonzero(project.space.open))[:MAPPED])
-
-
-def overview(project: Project, now: Snapshot, points: Rows) -> Json:
+def overview(project: Project, now: Snapshot) -> Json:
     space, found = project.space, now.assignment
     sizes = np.bincount(found.themes + 1, space.copies, len(found.keys) + 1).astype(int).tolist()
     themes = zip(found.keys, found.codebook.entries, sizes[1:], strict=True)
@@ -40,7 +35,7 @@ def overview(project: Project, now: Snapshot, points: Rows) -> Json:
         "themes": [
             {"key": key, "name": each.name, "definition": each.definition, "size": size} for key, each, size in themes
         ],
-        "points": found.themes[points].tolist(),
+        "points": found.themes[project.some_posts].tolist(),
         "label": project.settings["label"],
         "labels": project.label_names,
         "rules": [{"key": key, "text": text} for key, text in now.state.rules.items()],
@@ -122,16 +117,22 @@ def why(project: Project, now: Snapshot, post: int) -> Json:
 
 
 def next_to_label(project: Project, now: Snapshot, order: str, skipped: Sequence[int]) -> int | None:
-    """Suggested: the post whose two best themes are closest, for how well they fit it."""
+    """Suggested: the post that is most like many others which no theme, and no post that was labelled, is like.
+
+    The posts that the model is least sure of would teach it less than random ones, since they blur a theme's mean.
+    """
     space, found = project.space, now.assignment
     free = space.open & ~found.settled & ~np.isin(np.arange(len(space.texts)), skipped)
     if not free.any():
         return None
-    if order == "random" or not found.fits:
+    pool = project.some_posts
+    if order == "random" or not free[pool].any():
         shuffled = np.random.default_rng(space.seed).permutation(len(free))
         return int(shuffled[free[shuffled]][0])
-    posts = np.flatnonzero(free)
-    return int(posts[(margins(found, now.state, posts) - 0.25 * np.maximum.reduce(found.fits)[posts]).argmin()])
+    labelled = space.vectors[list(now.state.marks)] @ space.vectors[pool].T
+    served = np.vstack([labelled, *(each[pool] for each in found.fits)]).max(axis=0, initial=0)
+    gains = np.maximum(project.likeness, served).sum(axis=1)
+    return int(pool[np.where(free[pool], gains, -np.inf).argmax()])
 
 
 def teaching(project: Project, now: Snapshot, order: str, skipped: Sequence[int]) -> Json:

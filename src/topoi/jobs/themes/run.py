@@ -13,6 +13,7 @@ from topoi.jobs.themes.proposing import propose, usual_count
 from topoi.jobs.themes.space import Space
 from topoi.runtime.errors import TopoiError, counted
 from topoi.tables.read import Table
+from topoi.tables.spelling import text_key
 from topoi.tables.write import with_ours
 
 _TYPICAL = 5
@@ -75,7 +76,7 @@ def run_themes(
 
     distinct, coder = texts.drop_nulls().unique(maintain_order=True), Coder(book, space.encoder, None)
     codes = coder.code(distinct.to_list())
-    taught = np.isin(np.arange(len(distinct)), coder.find_examples(distinct.to_list())[0])
+    taught = text_key(distinct).is_in(start.examples().keys if start else [])  # no label went into Topoi's own
     coded = pl.DataFrame({"text": distinct, "theme": codes.coding.joined(len(distinct)), "is_example": taught})
     ours = texts.to_frame("text").join(coded, on="text", how="left", maintain_order="left")
     posts, themes = ours[space.firsts], []

@@ -33,7 +33,7 @@ function rulesPage() {
 function trialResult() {
   const points = (value) => `${value < 0 ? "−" : "+"}${Math.abs(100 * value).toFixed(1)}`;
   const { change, rule } = tried;
-  const verdict = change.low > 0 ? "It helps" : change.high < 0 ? "It harms" : "No clear change";
+  const verdict = change.low > 0 ? (tried.weight < 0 ? "Its opposite helps" : "It helps") : change.high < 0 ? "It harms" : "No clear change";
   const explain = (each) => () => dialog(`Why “${each.after}”?`, [postText(each), el("p.soft", {},
     `Without the rule, a model that had not seen this post gave “${each.after}” ${percent(each.chance_before)}, and chose “${each.before}”. With it, that became ${percent(each.chance_after)}. `,
     "A rule can also move posts that it does not cover, since all weights are learned again.")]);

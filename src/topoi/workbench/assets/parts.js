@@ -97,9 +97,10 @@ async function task(kind, of) {
 function dialog(title, content, action, submit) {
   const onsubmit = (event) => (event.preventDefault(), submit(Object.fromEntries(new FormData(event.target))));
   const close = button(action ? "Cancel" : "Close", () => byId("dialog").close());
-  const buttons = el("div.row", {}, action && el("button.main", {}, action), close);
+  const buttons = el("div.row.buttons", {}, action && el("button.main", {}, action), close);
   byId("dialog").replaceChildren(el("form", { onsubmit }, el("h2", {}, title), content, el("p.problem", { role: "alert" }), buttons));
   if (!byId("dialog").open) byId("dialog").showModal();
+  byId("dialog").scrollTop = 0;
 }
 
 const field = (label, control) => el("label.field", {}, label, control);
