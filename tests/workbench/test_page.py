@@ -52,7 +52,7 @@ def test_the_whole_path(browser, posts, tmp_path):
         click("Save")
         expect(main.locator("h1")).to_have_text("Parliament votes")
         click("Save", other)
-        expect(other.locator("dialog")).to_contain_text("changed in another tab")
+        expect(other.locator("#message")).to_contain_text("changed in another tab")
         other.close()
 
         go("Teach")

@@ -1,6 +1,7 @@
 from contextlib import suppress
 
 import numpy as np
+import polars as pl
 import pytest
 from fastapi.testclient import TestClient
 
@@ -166,3 +167,21 @@ def test_a_killed_server_loses_no_acknowledged_edit(posts, start):
     start()
     figures = kills(2, posts)
     assert (figures["lost"], figures["edits"] > 2) == (0, True)
+
+
+def test_a_merge_keeps_both_themes_posts_and_undoing_it_outdates_the_sample(start):
+    project = start(label="mood")
+    before = proposed(project).assignment.themes
+    do(project, edits.Merge(theme="1.1", into="1.0"))
+    assert ((project.now.assignment.themes == 0) == np.isin(before, [0, 1])).all()
+    do(project, edits.Gold(post=views.sample(project, project.now)["next"]["post"], theme="1.0"))
+    do(project, edits.Rename(theme="1.0", name="Both", definition=""))
+    do(project, edits.Keep(rule='Theme(P, "Both") -> Label(P, calm)'))
+    do(project, edits.Undo(edit=4))
+    state = do(project, edits.Undo(edit=2)).state
+    assert (len(state.gold), len(state.stale), state.rules) == (0, 1, {})
+
+
+def test_many_copies_leave_posts_outside_the_sample(posts, tmp_path):
+    space = open_project(pl.concat([posts[:25]] * 40), tmp_path / "a.sqlite", NO_OPTIONS, "auto").space
+    assert (space.open.sum(), len(space.sample) >= 8) == (17, True)

@@ -115,8 +115,7 @@ def make_app(project: Project, token: str, port: int) -> FastAPI:
         kind: Annotated[Literal["proposals", "split", "trial", "suspects"], Body()],
         of: Annotated[str | None, Body()] = None,
     ) -> Response:
-        if any(each.running for each in running.values()):
-            raise TopoiError("Other work is running. Wait for it, or cancel it.")
+        cancel()  # its page may be gone
         running.clear()
         task = Task(partial(getattr(tasks, kind), project, project.now, *[of or ""] * (kind in ("split", "trial"))))
         running[task.number] = task

@@ -8,11 +8,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from topoi.concepts.codebooks.codebook import Codebook, Entry
-from topoi.concepts.codebooks.prototypes import direction
+from topoi.concepts.codebooks.prototypes import fit
 from topoi.jobs.themes.space import Space
 from topoi.models.encoder import Vectors
 from topoi.tables.spelling import text_key
-from topoi.workbench.edits import NO_THEME
+from topoi.workbench.edits import NO_THEME, NewTheme
 from topoi.workbench.state import State
 
 
@@ -32,14 +32,12 @@ def assign(state: State, space: Space, name: str, last: Assignment | None) -> As
     book, keys, size = _codebook(state, space, name), list(state.themes), len(space.texts)
     known = dict(zip(map(_meaning, last.codebook.entries), last.fits, strict=True)) if last else {}
     fits = [
-        known[meaning]
-        if (meaning := _meaning(each)) in known
-        else space.vectors @ direction(each, space.origin, space.embed)
+        known[meaning] if (meaning := _meaning(each)) in known else fit(each, space.vectors, space.origin, space.embed)
         for each in book.entries
     ]
     guessed, top = np.full(size, -1), np.full(size, state.least_fit, np.float32)
-    for fit in fits:
-        np.maximum(top, fit, out=top)
+    for own in fits:
+        np.maximum(top, own, out=top)
     for theme in reversed(range(len(fits))):
         guessed[fits[theme] == top] = theme
 
@@ -48,12 +46,12 @@ def assign(state: State, space: Space, name: str, last: Assignment | None) -> As
         against.setdefault(post, set()).add(theme)
     for post, ruled_out in against.items():
         left = [
-            (fit[post], -theme)
-            for theme, fit in enumerate(fits)
-            if theme not in ruled_out and fit[post] >= state.least_fit
+            (own[post], -theme)
+            for theme, own in enumerate(fits)
+            if theme not in ruled_out and own[post] >= state.least_fit
         ]
         themes[post] = -max(left)[1] if left else -1
-    for theme, post in _posts(space, [book.uncoded, *(each.examples for each in book.entries)]):
+    for theme, post in _posts(space, [book.uncoded, *(each.all_examples for each in book.entries)]):
         themes[post], settled[post] = theme - 1, True
     return Assignment(keys, book, fits, guessed, themes, settled)
 
@@ -61,10 +59,20 @@ def assign(state: State, space: Space, name: str, last: Assignment | None) -> As
 def _codebook(state: State, space: Space, name: str) -> Codebook:
     """A text is an example of one theme only: by a person's mark, or else as it was last typed, or else as a seed.
     The random sample's texts are examples of none."""
-    owners = {space.texts[post]: key for key, theme in state.themes.items() for post in theme.seeds}
+    owners = {
+        space.texts[post]: key
+        for key, theme in state.themes.items()
+        for part in (theme, *theme.parts)
+        for post in part.seeds
+    }
     typed = [
         *((text, NO_THEME) for text in state.uncoded),
-        *((text, key) for key, theme in state.themes.items() for text in theme.examples),
+        *(
+            (text, key)
+            for key, theme in state.themes.items()
+            for part in (theme, *theme.parts)
+            for text in part.examples
+        ),
     ]
     counters = [(text, key) for key, theme in state.themes.items() for text in theme.counter_examples]
     spelt = _spellings(space, [text for text, _ in (*typed, *counters)])
@@ -84,10 +92,18 @@ def _codebook(state: State, space: Space, name: str) -> Codebook:
             examples[key].append(text)
     for text, key in (each for each in against if each not in marked):
         counter_examples[key].append(text)
-    entries = tuple(
-        Entry(theme.name, theme.definition, tuple(examples[key]), tuple(counter_examples[key]), theme.words)
-        for key, theme in state.themes.items()
-    )
+
+    def entry(key: str, theme: NewTheme) -> Entry:
+        left, parts = dict.fromkeys(examples[key]), []
+        for part in theme.parts:
+            texts = dict.fromkeys([*(space.texts[post] for post in part.seeds), *map(spelt.get, part.examples)])
+            parts.append(
+                Entry(part.name, part.definition, tuple(each for each in left if each in texts), (), part.words)
+            )
+            left = {each: None for each in left if each not in texts}
+        return Entry(theme.name, theme.definition, tuple(left), tuple(counter_examples[key]), theme.words, tuple(parts))
+
+    entries = tuple(entry(*each) for each in state.themes.items())
     return Codebook(
         name,
         entries,
@@ -119,4 +135,9 @@ def _posts(space: Space, lists: Sequence[Sequence[str]]) -> list[tuple[int, int]
 
 def _meaning(entry: Entry) -> tuple[object, ...]:
     """All that its direction depends on."""
-    return entry.gloss if entry.definition or not entry.examples else "", entry.examples, entry.counter_examples
+    return (
+        entry.gloss if entry.definition or not entry.examples else "",
+        entry.examples,
+        entry.counter_examples,
+        *map(_meaning, entry.parts),
+    )

@@ -24,6 +24,7 @@ class NewTheme(_Edit):
     examples: tuple[Text, ...] = ()
     counter_examples: tuple[Text, ...] = ()
     words: dict[str, float | None] = {}
+    parts: tuple["NewTheme", ...] = ()  # themes that were merged into it
 
 
 class Add(_Edit):
@@ -76,6 +77,7 @@ class Gold(_Edit):
     """A label in the random sample."""
 
     kind: Literal["gold"] = "gold"
+    offered: tuple[str, ...] = ()  # the themes that there were to choose from; the project fills this in
     post: Post
     theme: str
 

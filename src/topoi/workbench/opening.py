@@ -9,14 +9,14 @@ from typing import Any
 import polars as pl
 
 from topoi.api.outputs import input_files
-from topoi.concepts.codebooks.codebook import LEAST_FIT, Codebook
+from topoi.concepts.codebooks.codebook import LEAST_FIT, Codebook, Entry
 from topoi.concepts.codebooks.files import load_codebook
 from topoi.jobs.grouping import read_groups
 from topoi.jobs.themes.run import as_nearest
 from topoi.jobs.themes.space import Space
 from topoi.models.encoder import Encoder
 from topoi.runtime import defaults
-from topoi.runtime.errors import TopoiError, listed
+from topoi.runtime.errors import TopoiError, counted, listed
 from topoi.runtime.files import check_targets
 from topoi.runtime.progress import note
 from topoi.tables import columns
@@ -50,6 +50,8 @@ def open_project(data: Source, path: Path | None, options: Mapping[str, Any], de
     if options["replay"]:
         settings, log = read_log(Path(options["replay"]).expanduser())
         _check_same(settings, table, {**options, "replay": None}, f"the log {options['replay']}")
+        for name in (each for each in ("label", "by", "group") if settings[each]):
+            settings[name] = columns.find_column(table, settings[name], "named in the log")
         space = _space(table, settings, device)
         try:
             assign(replay(log), space, "", None)
@@ -64,6 +66,11 @@ def open_project(data: Source, path: Path | None, options: Mapping[str, Any], de
             "sample": space.sample.tolist(),
         }
         log = _first_edits(*as_nearest(start, space)) if start else []
+        if start and (hidden := sum(post >= 0 and not space.open[post] for post in space.find(start.examples().texts))):
+            note(
+                f"{start.name}: {counted(int(hidden), 'example')} fell in the random sample, and so cannot be "
+                "used here."
+            )
     return Project(Store.create(path, table.frame, settings, log), table, space)
 
 
@@ -136,23 +143,19 @@ def _check_same(settings: Mapping[str, Any], table: Table, options: Mapping[str,
 def _first_edits(book: Codebook, notes: list[str]) -> list[Edit]:
     for each in notes:
         note(each)
-    themes = tuple(
-        edits.NewTheme(
-            name=each.name[:200],
-            definition=each.definition,
-            examples=each.examples,
-            counter_examples=each.counter_examples,
-            words=dict(each.words),
-        )
-        for each in book.entries
-        if each.name.casefold() not in UNCODED
-    )
+    themes = tuple(_theme(each) for each in book.entries if each.name.casefold() not in UNCODED)
     uncoded = (
         *book.uncoded,
         *(text for each in book.entries if each.name.casefold() in UNCODED for text in each.examples),
     )
     fit = [edits.Fit(least=book.least_fit)] * (book.least_fit != LEAST_FIT)
     return [*([edits.Add(themes=themes, uncoded=uncoded)] if themes else []), *fit]
+
+
+def _theme(entry: Entry) -> edits.NewTheme:
+    return edits.NewTheme.model_validate(
+        vars(entry) | {"name": entry.name[:200], "parts": tuple(map(_theme, entry.parts))}
+    )
 
 
 def _digest(texts: pl.Series) -> str:

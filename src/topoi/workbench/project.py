@@ -66,9 +66,11 @@ class Project:
             if base != len(before.log):
                 raise ConflictError(
                     "The project was changed in another tab, so this edit was not made. It is shown afresh now: "
-                    "try again."
+                    "try again, if it still applies."
                 )
             self.check(edit, before.state, before.log)
+            if isinstance(edit, edits.Gold):
+                edit = edit.model_copy(update={"offered": tuple(before.state.themes)})
             log = (*before.log, edit)
             if isinstance(edit, edits.Undo):
                 state = replay(log)
@@ -89,7 +91,11 @@ class Project:
         ):
             raise TopoiError("That theme is gone.")
         new = edit.themes if isinstance(edit, edits.Add) else [edit.other] if isinstance(edit, edits.Split) else []
-        posts = [post for each in (*new, edit) for post in getattr(each, "seeds", ())]
+        posts = [
+            post
+            for each in (*new, *(part for each in new for part in each.parts), edit)
+            for post in getattr(each, "seeds", ())
+        ]
         posts += [edit.post] if isinstance(edit, edits.Mark | edits.Gold | edits.Correct) else []
         if any(
             post >= len(self.space.texts) or self.space.open[post] == isinstance(edit, edits.Gold) for post in posts
@@ -146,6 +152,11 @@ class Project:
     @cached_property
     def groups(self) -> pl.Series | None:
         return self.settings["by"] and read_groups(self.table, self.settings["by"])
+
+    def counted_sample(self, now: Snapshot) -> Rows:
+        """Its rows before the first without a label, so that no hard post can be skipped."""
+        labelled = [post in now.state.gold for post in self.space.of_row[self.space.sample].tolist()]
+        return self.space.sample[: [*labelled, False].index(False)]
 
     def by_row(self, of_posts: pl.Series) -> pl.Series:
         return of_posts.gather(pl.Series(self.space.of_row).replace(-1, None))

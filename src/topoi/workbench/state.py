@@ -10,6 +10,8 @@ from topoi.logic.syntax.parsing import quoted
 from topoi.workbench import edits
 from topoi.workbench.edits import NO_THEME, Edit, NewTheme
 
+_QUOTED_THEME = re.compile(r"""Theme\s*\([^,()]*,\s*("(?:\\.|[^"\\])*")""")
+
 
 @dataclass
 class State:
@@ -40,7 +42,10 @@ class State:
             case edits.Merge():
                 self._merge(edit.theme, edit.into)
             case edits.Split():
-                self._change(edit.theme, seeds=edit.seeds)
+                whole = self.themes[edit.theme]
+                typed = tuple(text for each in (whole, *whole.parts) for text in each.examples)
+                self._change(edit.theme, seeds=edit.seeds, examples=typed, parts=())
+                self.bad |= {(post, f"{number}.0"): None for post, own in self.bad if own == edit.theme}
                 self._add(f"{number}.0", edit.other)
             case edits.Delete():
                 naming = _naming(self.themes.pop(edit.theme).name)
@@ -57,9 +62,12 @@ class State:
             case edits.Example():
                 self._change(edit.theme, examples=(*self.themes[edit.theme].examples, edit.text))
             case edits.Gold():
-                self.gold[edit.post] = edit.theme
-                self.stale.pop(edit.post, None)
-            case edits.Keep():
+                for each in (self.gold, self.stale):
+                    each.pop(edit.post, None)
+                (self.gold if set(edit.offered) == self.themes.keys() else self.stale)[edit.post] = edit.theme
+            case edits.Keep() if set(_QUOTED_THEME.findall(edit.rule)) <= {
+                quoted(each.name) for each in self.themes.values()
+            }:
                 self.rules[number] = " ".join(edit.rule.split("\n"))
             case edits.Drop():
                 self.rules.pop(edit.rule, None)
@@ -69,26 +77,26 @@ class State:
                 self.least_fit = edit.least
 
     def _add(self, key: str, theme: NewTheme) -> None:
-        self.themes[key] = theme.model_copy(update={"name": self._free(theme.name)})
+        """A bare name becomes the definition, or the first example would take its place."""
+        bare = not (theme.definition or theme.seeds or theme.examples or theme.words)
+        self.themes[key] = theme.model_copy(
+            update={"name": self._free(theme.name), "definition": theme.name if bare else theme.definition}
+        )
         self._outdate()
 
     def _change(self, key: str, **parts: object) -> None:
         self.themes[key] = self.themes[key].model_copy(update=parts)
 
     def _merge(self, key: str, into: str) -> None:
-        """What is not of one part may yet be of the other, so only what was ruled out of both stays out."""
+        """The one stays whole as a part of the other, so that the two keep all their posts."""
         gone, kept = self.themes.pop(key), self.themes[into]
-        definition = " ".join(filter(None, (kept.definition, gone.definition)))
-        both = tuple(each for each in kept.counter_examples if each in gone.counter_examples)
+        seeds = (*gone.seeds, *(post for post, own in self.marks.items() if own == key))
+        part = gone.model_copy(update={"seeds": seeds, "counter_examples": (), "parts": ()})
         self._change(
-            into,
-            seeds=kept.seeds + gone.seeds,
-            examples=kept.examples + gone.examples,
-            definition=definition,
-            counter_examples=both,
-            words=kept.words | gone.words,
+            into, parts=(*kept.parts, part, *gone.parts), counter_examples=kept.counter_examples + gone.counter_examples
         )
-        self.bad = {(post, own): None for post, own in self.bad if own != into or (post, key) in self.bad}
+        self.bad |= {(post, into): None for post, own in self.bad if own == key and self.marks.get(post) != into}
+        self.bad = {(post, own): None for post, own in self.bad if (own, self.marks.get(post)) != (into, key)}
         self._move(key, into)
         self._rename_in_rules(gone.name, kept.name)
 

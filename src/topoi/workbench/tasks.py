@@ -35,10 +35,6 @@ class Task:
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
         self._thread.start()
 
-    @property
-    def running(self) -> bool:
-        return self._thread.is_alive() and not self.cancelled
-
     def _run(self, work: Callable[[], Json]) -> None:
         WATCHER.set(self._watch)
         try:
@@ -139,5 +135,9 @@ def layout(project: Project) -> Json:
 
 
 def _described(project: Project, now: Snapshot, proposal: Proposal) -> Json:
-    size, posts = int(project.space.copies[proposal.posts].sum()), views.described(project, now, proposal.posts[:3])
+    copies = project.space.copies  # the random sample will add its part
+    size, posts = (
+        round(copies[proposal.posts].sum() * copies.sum() / copies[project.space.open].sum()),
+        views.described(project, now, proposal.posts[:3]),
+    )
     return {"name": proposal.name, "seeds": proposal.seeds, "size": size, "posts": posts}

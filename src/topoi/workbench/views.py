@@ -37,6 +37,7 @@ def overview(project: Project, now: Snapshot) -> Json:
         ],
         "points": found.themes[project.some_posts].tolist(),
         "label": project.settings["label"],
+        "corrected": list(now.state.corrections),
         "labels": project.label_names,
         "rules": [{"key": key, "text": text} for key, text in now.state.rules.items()],
     }
@@ -73,9 +74,10 @@ def theme(project: Project, now: Snapshot, key: str) -> Json:
             "Borderline": _first(free, margins(found, now.state, free)),
         }
     lists["Marked by you"] = np.array(mine[::-1][:100], np.intp)
+    typed = found.codebook.entries[place].all_examples if place >= 0 else ()
     return {
         "phrases": space.key_phrases(inside),
-        "typed": now.state.themes[key].examples if place >= 0 else (),
+        "typed": [text for text, post in zip(typed, space.find(typed), strict=True) if post < 0],
         "lists": {title: described(project, now, posts) for title, posts in lists.items()},
     }
 
@@ -99,7 +101,7 @@ def why(project: Project, now: Snapshot, post: int) -> Json:
     if not 0 <= post < len(space.texts) or not space.open[post]:
         raise TopoiError("There is no such post.")
     ranked = sorted(range(len(found.keys)), key=lambda each: -found.fits[each][post])[:4]
-    examples = found.codebook.entries[found.themes[post]].examples if found.themes[post] >= 0 else ()
+    examples = found.codebook.entries[found.themes[post]].all_examples if found.themes[post] >= 0 else ()
     examples = tuple(each for each in examples if each != space.texts[post])
     likeness = centred(space.embed(examples), space.origin) @ space.vectors[post] if examples else np.zeros(0)
     return described(project, now, [post])[0] | {
@@ -141,10 +143,9 @@ def teaching(project: Project, now: Snapshot, order: str, skipped: Sequence[int]
 
 
 def sample(project: Project, now: Snapshot) -> Json:
-    """Only the labels before the first gap count, so that no hard post can be skipped."""
     space, gold, found = project.space, now.state.gold, now.assignment
     posts = space.of_row[space.sample].tolist()
-    done = next((at for at, post in enumerate(posts) if post not in gold), len(posts))
+    done = len(project.counted_sample(now))
     waiting = [
         {key: each[key] for key in ("post", "row", "text")} for each in described(project, now, posts[done : done + 1])
     ]
@@ -206,7 +207,7 @@ def _line(edit: Edit, names: dict[str, str], project: Project) -> str:
         case edits.Example():
             return f"Typed an example of {own}"
         case edits.Gold():
-            return f"Labelled {row} of the random sample"
+            return f"Labelled {row} of the random sample as {own}"
         case edits.Keep():
             return f"Kept the rule {edit.rule}"
         case edits.Drop():

@@ -23,6 +23,11 @@ class Entry:
     examples: tuple[str, ...] = ()
     counter_examples: tuple[str, ...] = ()
     words: Mapping[str, float | None] = field(default_factory=dict)  # each with its weight, if it has one
+    parts: tuple["Entry", ...] = ()  # for "nearest": further ways to be of this concept, as after a merge
+
+    @property
+    def all_examples(self) -> tuple[str, ...]:
+        return (*self.examples, *(text for each in self.parts for text in each.examples))
 
     @property
     def gloss(self) -> str:
@@ -75,7 +80,7 @@ class Codebook:
         )
 
     def examples(self) -> Examples:
-        lists = [*(entry.examples for entry in self.entries), self.uncoded]
+        lists = [*(entry.all_examples for entry in self.entries), self.uncoded]
         lists += [*(entry.counter_examples for entry in self.entries), ()]
         texts = pl.Series([text for each in lists for text in each], dtype=pl.String)
         keys, firsts, rows = np.unique(text_key(texts).to_numpy(), return_index=True, return_inverse=True)
@@ -88,7 +93,7 @@ class Codebook:
         """This codebook, unless it is too large or contradicts itself."""
         if not 0 < len(self.entries) <= MAX_CONCEPTS:
             raise TopoiError(f"{source} has {len(self.entries):,} concepts, but 1 to {MAX_CONCEPTS} are needed.")
-        items = sum(len(each.examples) + len(each.counter_examples) + len(each.words) for each in self.entries)
+        items = sum(len(each.all_examples) + len(each.counter_examples) + len(each.words) for each in self.entries)
         check_items(items + len(self.uncoded), source)
         names = pl.Series(self.names)
         if repeated := names.filter(label_key(names).is_duplicated()).to_list():

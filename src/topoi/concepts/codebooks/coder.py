@@ -12,7 +12,7 @@ from scipy import special
 
 from topoi.concepts.codebooks.codebook import Codebook
 from topoi.concepts.codebooks.counting import WordLists
-from topoi.concepts.codebooks.prototypes import centre, centred, direction
+from topoi.concepts.codebooks.prototypes import centre, centred, fit
 from topoi.concepts.coding import Coding, Concept
 from topoi.concepts.nearest import background, nearest
 from topoi.models.encoder import Encoder
@@ -147,8 +147,8 @@ class Coder:
 
     def _by_fit(self, texts: Sequence[str]) -> Array:
         origin = centre(self.codebook.background, embed := self.encoder.embed)
-        directions = np.array([direction(each, origin, embed) for each in self.codebook.entries], np.float64)
-        fits = centred(embed(texts), origin) @ directions.T
+        vectors = centred(embed(texts), origin).astype(np.float64)
+        fits = np.column_stack([fit(each, vectors, origin, embed) for each in self.codebook.entries])  # type: ignore[arg-type]
         return _SHARPNESS * np.pad(fits, ((0, 0), (0, 1)), constant_values=self.codebook.least_fit)
 
     def _merged(self, logits: Array) -> Array:

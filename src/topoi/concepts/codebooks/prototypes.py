@@ -1,6 +1,7 @@
 """The method "nearest": a concept is one direction from the corpus's centre, so a change costs one pass."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,8 +24,14 @@ def centred(vectors: Vectors, origin: Vectors) -> Vectors:
     return moved
 
 
-def direction(entry: Entry, origin: Vectors, embed: Embed) -> Vectors:
-    """Its product with a `centred` text is their fit. Counter-examples together weigh at most half of the rest."""
+def fit(entry: Entry, vectors: Vectors, origin: Vectors, embed: Embed) -> Vectors:
+    """Of each of the `centred` vectors: to the concept's direction, or to a part's if that is nearer."""
+    parts = (entry, *(replace(each, counter_examples=entry.counter_examples) for each in entry.parts))
+    return np.maximum.reduce([vectors @ _direction(each, origin, embed) for each in parts])
+
+
+def _direction(entry: Entry, origin: Vectors, embed: Embed) -> Vectors:
+    """Counter-examples together weigh at most half of the rest."""
     gloss = [entry.gloss or entry.name] * bool(entry.definition or not entry.examples)
     weights = [_DEFINITION_WORTH] * len(gloss) + [1.0] * len(entry.examples)
     against = _COUNTER_WORTH * min(1.0, sum(weights) / max(len(entry.counter_examples), 1))

@@ -23,7 +23,8 @@ _TOP = (
     "uncoded",
     "background",
 )
-_ENTRY = ("name", "definition", "examples", "counter_examples", "words")
+_ENTRY = ("name", "definition", "examples", "counter_examples", "words", "parts")
+_PART = ("name", "definition", "examples", "words")
 _QUOTE = 'Put double quotes around a text that has ": " or " #" in it, or starts with a symbol.'
 
 
@@ -44,7 +45,14 @@ def to_yaml(codebook: Codebook) -> str:
     def entry(each: Entry) -> dict[str, Any]:
         weighted = any(weight is not None for weight in each.words.values())
         words = dict(each.words) if weighted else list(each.words)
-        parts = (each.name, each.definition, list(each.examples), list(each.counter_examples), words)
+        parts = (
+            each.name,
+            each.definition,
+            list(each.examples),
+            list(each.counter_examples),
+            words,
+            [*map(entry, each.parts)],
+        )
         return {key: part for key, part in zip(_ENTRY, parts, strict=True) if part}
 
     codes, entries = "several" if codebook.several else "one", [entry(each) for each in codebook.entries]
@@ -91,7 +99,7 @@ class _Reader:
             background=self._strings(fields.get("background")),
         )
 
-    def _entry(self, key: Node | None, node: Node) -> Entry:
+    def _entry(self, key: Node | None, node: Node, fields_allowed: Sequence[str] = _ENTRY) -> Entry:
         """From `NAME: DEFINITION` or `NAME: {fields}`, with or without a dash; `- NAME`; or `- {fields}`."""
         if key is not None and self._key(key) in _ENTRY[:2]:
             self._fail(key, f'put "- " before each concept\'s first line, as in "- name: {self._string(node)[:30]}".')
@@ -105,12 +113,15 @@ class _Reader:
         if isinstance(node, ScalarNode):
             fields = {"name": node} if key is None else {"name": key, "definition": node}
         else:
-            fields = ({} if key is None else {"name": key}) | self._fields(node, _ENTRY)
+            fields = ({} if key is None else {"name": key}) | self._fields(node, fields_allowed)
         if not (name := self._string(fields.get("name"))):
             self._fail(node, 'this concept has no "name:".')
         examples, counter_examples = (self._strings(fields.get(each)) for each in ("examples", "counter_examples"))
         definition = self._string(fields.get("definition"))
-        return Entry(name, definition, examples, counter_examples, self._words(fields.get("words")))
+        if (parts := fields.get("parts")) and not isinstance(parts, SequenceNode):
+            self._fail(parts, 'expected a list, with "- " before each part.')
+        own = tuple(self._entry(None, each, _PART) for each in (parts.value if parts else ()))
+        return Entry(name, definition, examples, counter_examples, self._words(fields.get("words")), own)
 
     def _words(self, node: Node | None) -> dict[str, float | None]:
         if not isinstance(node, MappingNode):

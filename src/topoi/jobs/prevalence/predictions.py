@@ -41,7 +41,8 @@ def read_predictions(table: Table, column: str, gold: pl.Series, multilabel: boo
         return _of_one_concept(column, chances, gold)
     labels, guesses = labels_and_predictions(gold, cells, multilabel)
     guesses = guesses.fill_null([])
-    if not multilabel and not any((each.list.len() > 1).any() for each in (labels, guesses)):
+    says_none = label_key(cells).is_in(UNCODED).any()  # if not, it leaves a cell empty for that
+    if says_none and not multilabel and not any((each.list.len() > 1).any() for each in (labels, guesses)):
         labels, guesses = _with_none(labels, gold), _with_none(guesses, gold, cells)
     if labels.count():
         check_predictions(labels, guesses, where, "gold")

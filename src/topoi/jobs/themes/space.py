@@ -41,6 +41,9 @@ class Space:
         self.copies = np.bincount(self.of_row[self.of_row >= 0])
         self.encoder, self.seed, self._raw = encoder, seed, encoder.embed(self.texts)
         shuffled = np.random.default_rng([seed, 1]).permutation(np.flatnonzero(self.of_row >= 0))
+        if isinstance(hidden, int):  # where texts have many copies, a few rows would take them all
+            taken = pl.Series(self.of_row[shuffled[:hidden]]).is_first_distinct().cum_sum()
+            hidden = int((taken <= len(self.texts) / 3).sum())
         self.sample = shuffled[:hidden] if isinstance(hidden, int) else np.array(hidden, np.intp)  # rows
         self.open = np.ones(len(self.texts), dtype=bool)
         self.open[self.of_row[self.sample]] = False

@@ -1,6 +1,7 @@
 // The pages on the table's own labels: rules that explain them, and the audit's suspects.
 
 let draft = "";
+let form = []; // what the menus were set to
 let tried = null; // the last trial, with its rule
 let suspects = null;
 
@@ -14,7 +15,11 @@ function rulesPage() {
   const label = el("select", { "aria-label": "Label" }, project.labels.map((each) => el("option", { value: each }, each)));
   const box = el("textarea.code", { id: "rule", rows: 2, value: draft, "aria-label": "Rule", oninput: () => (draft = box.value) });
   const write = () => (draft = box.value = `Theme(P, ${JSON.stringify(nameOf(theme.value))}) -> ${verb.value}Label(P, ${JSON.stringify(label.value)})`);
-  theme.onchange = verb.onchange = label.onchange = write;
+  const menus = [theme, verb, label];
+  menus.forEach((menu, at) => {
+    if ([...menu.options].some((option) => option.value === form[at])) menu.value = form[at];
+    menu.onchange = () => ((form = menus.map((each) => each.value)), write());
+  });
   if (!draft && project.themes.length) write();
   const attempt = async (rule) => ((tried = { rule, ...(await task("trial", rule)) }), show());
   return el("div.narrow", {},
@@ -55,16 +60,13 @@ function trialResult() {
 function auditPage() {
   if (project.labels.length < 2) return needsLabels("Review suspect labels");
   const run = async () => (({ suspects } = await task("suspects")), show());
-  const decide = (each, label) => async () => {
-    await edit({ kind: "correct", post: each.post, label }, label === each.label ? "Confirmed." : "Corrected.");
-    suspects = suspects.filter((other) => other !== each);
-    await show();
-  };
+  const decide = (each, label) => () => edit({ kind: "correct", post: each.post, label }, label === each.label ? "Confirmed." : "Corrected.");
+  const left = suspects?.filter((each) => !project.corrected.includes(each.post));
   return el("div.narrow", {},
     el("h1", {}, "Review suspect labels"),
     el("p.soft", {}, `The audit ranks the posts whose “${project.label}” looks wrong. It errs too, so read each. Your table stays as it is: corrections go into the export.`),
     el("div.row", {}, button(suspects ? "Audit again" : "Run the audit", run, suspects ? "" : ".main")),
-    suspects?.length === 0 && el("div.empty", {}, "None is left. Audit again for the next ones."),
-    suspects?.map((each) => postCard(each, button(`Keep ${each.label}`, decide(each, each.label), ".quiet"),
+    left?.length === 0 && el("div.empty", {}, "None is left. Audit again for the next ones."),
+    left?.map((each) => postCard(each, button(`Keep ${each.label}`, decide(each, each.label), ".quiet"),
       project.labels.filter((label) => label !== each.label).map((label) => button(`Change to ${label}${label === each.suggested ? " (suggested)" : ""}`, decide(each, label), ".quiet")))));
 }

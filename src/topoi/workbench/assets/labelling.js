@@ -6,11 +6,10 @@ const skipped = [];
 
 // The keys follow the names, and so stay the same from post to post.
 function choices(decide, hinted) {
-  const themes = project.themes.toSorted((a, b) => a.name.localeCompare(b.name));
-  const options = [...themes.map((theme, at) => [SHORTCUTS[at], theme.key]), ["0", NO_THEME]];
+  const options = [...sortedThemes().map((theme, at) => [SHORTCUTS[at], theme.key]), ["0", NO_THEME]];
   keys = Object.fromEntries(options.filter(([key]) => key).map(([key, theme]) => [key, () => decide(theme)]));
   return el("div.choices", {}, options.map(([key, theme]) =>
-    el("button.choice", { onclick: () => decide(theme), "aria-current": theme === hinted }, key && el("kbd", {}, key), swatch(theme), el("span.title", {}, nameOf(theme)))));
+    el("button.choice", { onclick: once(() => decide(theme)), "aria-current": theme === hinted }, key && el("kbd", {}, key), swatch(theme), el("span.title", {}, nameOf(theme)))));
 }
 
 const needsThemes = (title) => el("div.narrow", {}, el("h1", {}, title), el("div.empty", {}, "There is no theme to choose yet. Make some under ", el("a", { href: "#themes" }, "Themes"), "."));

@@ -14,7 +14,7 @@ async function historyPage() {
   const own = lines.filter((line) => !line.undoes);
   return el("div.narrow", {},
     el("h1", {}, "Export"),
-    el("p.soft", {}, "Every edit is saved already. The rules read the CSV table, so keep those two in one folder."),
+    el("p.soft", {}, "Every edit is saved already. The rules read the CSV table, so keep those two in one folder. The table has the sample's labels that count now."),
     el("div.row", {}, Object.entries(files).map(([name, title]) => button(title, download(name)))),
     el("h3", {}, "History"),
     own.length ? table(["", "Edit", ""], own.slice(0, historyShown).map((line) => [line.number, el(line.undone ? "span.undone" : "span", {}, line.text), toggle(line)])) : el("p.soft", {}, "No edit yet."),

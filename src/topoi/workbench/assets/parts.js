@@ -18,11 +18,14 @@ function el(tag, properties, ...children) {
   return node;
 }
 
-const button = (label, onclick, kind = "") => el(`button${kind}`, { type: "button", onclick }, label);
+// A double click's second half would land on the next post.
+const once = (action) => (event) => void (event.detail < 2 && action());
+const button = (label, onclick, kind = "") => el(`button${kind}`, { type: "button", onclick: once(onclick) }, label);
 const number = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 const ranged = (each) => `${percent(each.value, 1)} (${percent(each.low, 1)} to ${percent(each.high, 1)})`;
+const sortedThemes = () => project.themes.toSorted((a, b) => a.name.localeCompare(b.name));
 const themeOf = (key) => project.themes.find((theme) => theme.key === key);
 const nameOf = (key) => themeOf(key)?.name ?? "No theme";
 const table = (heads, rows) =>
@@ -67,7 +70,7 @@ function edit(change, done) {
       project = await ask("/edit", { edit: change, base: project.edits });
     } catch (error) {
       keys = held;
-      if (error.status === 409) await refresh();
+      if (error.status === 409) await (byId("dialog").close(), refresh()); // a form would still hold the old values
       throw error;
     }
     byId("dialog").close();
@@ -104,7 +107,7 @@ function dialog(title, content, action, submit) {
 }
 
 const field = (label, control) => el("label.field", {}, label, control);
-const themeOptions = (but) => project.themes.filter((theme) => theme.key !== but).map((theme) => el("option", { value: theme.key }, theme.name));
+const themeOptions = (but) => sortedThemes().filter((theme) => theme.key !== but).map((theme) => el("option", { value: theme.key }, theme.name));
 const postText = (post, kind = "") => el(`p${kind}`, { dir: "auto" }, post.text);
 const postCard = (post, ...actions) => el("div.post", {}, postText(post), el("div.row", {}, actions));
 const themeChip = (post) => button([swatch(post.theme), ` ${nameOf(post.theme)}${post.marked ? " (yours)" : ""} · why?`], () => why(post.post), ".quiet");

@@ -16,7 +16,7 @@ async function themesPage() {
   const list = el("aside", {},
     el("form.row", { onsubmit }, box),
     el("div.row", {}, button("New theme", () => nameTheme()), button("Propose themes", proposeThemes)),
-    project.themes.toSorted((a, b) => a.name.localeCompare(b.name)).map((theme) => line(theme.key, theme.name, theme.size)),
+    sortedThemes().map((theme) => line(theme.key, theme.name, theme.size)),
     line(NO_THEME, `Not covered (${percent(project.uncovered / project.rows)})`, project.uncovered));
   const side = el("aside", {}, canvas,
     el("small", {}, `${counted(project.points.length, "post")} at random. Near dots are alike; longer distances mean little.`),
