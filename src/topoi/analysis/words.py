@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-_MOST_WORDS = 5_000
+_MOST_WORDS, _AT_ONCE = 5_000, 5_000
 _DULL = "ll ve just like amp did does shall dont im rt"
 
 
@@ -16,7 +16,8 @@ class Words:
 
     def __init__(self, texts: Sequence[str], least: int = 3, phrases: bool = False) -> None:
         """With `phrases`, two words in a row count too, and common English words and users' handles do not."""
-        pairs = (_phrases if phrases else _words)(texts)
+        find, starts = _phrases if phrases else _words, range(0, max(len(texts), 1), _AT_ONCE)
+        pairs = pl.concat(find(texts[at : at + _AT_ONCE]).with_columns(pl.col("row") + at) for at in starts)
         common = (
             pairs.group_by("word")
             .agg("row", uses=pl.len())

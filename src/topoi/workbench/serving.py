@@ -46,6 +46,7 @@ def serve(
             f"Port {port} cannot be used ({error.strerror}). Leave --port out to take a free one."
         ) from error
     with listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer's body waits 40 ms
         opened = open_project(data, None if project is None else Path(project).expanduser(), options, device)
         token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
         url, path = f"http://127.0.0.1:{port}/?token={token}", str(opened.store.path)
