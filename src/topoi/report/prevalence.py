@@ -95,7 +95,8 @@ def _describe_need(need: Need, group: str | None) -> str:
     if need.more is None:
         limit = f"values of “{group}”" if group else "rows"
         return (
-            f"No number of labels would give {wanted} for “{need.concept}”{where}, since there are too few {limit}. "
+            f"Probably no number of labels would give {wanted} for “{need.concept}”{where}, since there are too "
+            f"few {limit}. "
             "Try a larger --precision."
         )
     if not need.more:
