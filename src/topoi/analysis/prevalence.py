@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Any, TypeVar
 
@@ -57,7 +58,7 @@ class Corpus:
         own = rows[self.sampled[rows]]
         return len(own) >= MIN_ROWS and len(np.unique(self.clusters[own])) >= MIN_GROUPS
 
-    @property
+    @cached_property
     def weights(self) -> Array | None:
         """These undo it if some groups were sampled more than others. None if a group has too few labels for that."""
         weights = np.ones(len(self.sampled))

@@ -114,7 +114,7 @@ def opinions(
         own = score_model(ready, found.posts.where(~ready.is_example(found.posts))) if score else []
         scores, basis = (tuple(own), "these labels") if own else (scores, "the model's held-out labels")
     else:
-        name = str(path.resolve()) if (path := Path(encoder).expanduser()).is_dir() else os.fspath(encoder)
+        name = Encoder(os.fspath(encoder)).address
         blank = Design({}, name, found.contexts, program is not None, spellings=found.spellings, aliases=found.aliases)
         design, more = plan(found.posts, found.wanted, found.codebooks, blank)
         check_groups(design, found.names["by_aspect"])

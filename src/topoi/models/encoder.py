@@ -34,6 +34,7 @@ class Encoder:
     def __init__(self, name: str = defaults.ENCODER, device: str = "auto", cluster: str | None = None) -> None:
         self._folder = Path(name).expanduser() if Path(name).expanduser().is_dir() else None
         self.name = self._folder.resolve().name if self._folder else name
+        self.address = str(self._folder.resolve()) if self._folder else name  # finds it from any folder
         self.device = device
         self.cluster = None if cluster is None else Cluster(cluster, device)
 

@@ -1,6 +1,6 @@
 """Prediction-powered shares: the mean of all rows' predictions, corrected by their errors on a random sample.
 
-The predictions count by a factor that is fitted to the sample (Angelopoulos, Duchi and Zrnic's PPI++), so useless ones
+The predictions count by a factor that is fitted to the sample (PPI++), so useless ones
 leave the sample's own estimate. Intervals are for the population that the clusters were drawn from.
 """
 

@@ -133,6 +133,10 @@ def cells(table: Table, column: str) -> pl.Series:
     return series.cast(pl.String).str.strip_chars().replace("", None)
 
 
+def cells_or_nulls(table: Table, column: str | None) -> pl.Series:
+    return cells(table, column) if column else pl.repeat(None, table.frame.height, dtype=pl.String, eager=True)
+
+
 def texts(table: Table, column: str) -> pl.Series:
     series = cells(table, column)
     if too_long := [row + 1 for row in (series.str.len_chars() > MAX_CHARACTERS).arg_true()]:

@@ -51,6 +51,11 @@ def read_labels(cells: pl.Series, several: bool, known: Collection[str] = ()) ->
     ).to_series()
 
 
+def one_label(cells: pl.Series) -> pl.Series:
+    """Each cell's, where a row has only one: "none" is then a label too, and "NA" is null."""
+    return tidy_labels(read_labels(cells, False, UNCODED).list.first())
+
+
 def labels_and_predictions(labels: pl.Series, guesses: pl.Series, multilabel: bool) -> tuple[pl.Series, pl.Series]:
     """Both as `read_labels` gives them, sorted and spelt alike. A ";", a list, or other labels put together show by
     themselves that a cell has several."""

@@ -59,20 +59,10 @@ def assign(state: State, space: Space, name: str, last: Assignment | None) -> As
 def _codebook(state: State, space: Space, name: str) -> Codebook:
     """A text is an example of one theme only: by a person's mark, or else as it was last typed, or else as a seed.
     The random sample's texts are examples of none."""
-    owners = {
-        space.texts[post]: key
-        for key, theme in state.themes.items()
-        for part in (theme, *theme.parts)
-        for post in part.seeds
-    }
+    owners = {space.texts[post]: key for key, theme in state.themes.items() for post in theme.all_seeds}
     typed = [
         *((text, NO_THEME) for text in state.uncoded),
-        *(
-            (text, key)
-            for key, theme in state.themes.items()
-            for part in (theme, *theme.parts)
-            for text in part.examples
-        ),
+        *((text, key) for key, theme in state.themes.items() for text in theme.all_examples),
     ]
     counters = [(text, key) for key, theme in state.themes.items() for text in theme.counter_examples]
     spelt = _spellings(space, [text for text, _ in (*typed, *counters)])

@@ -26,6 +26,14 @@ class NewTheme(_Edit):
     words: dict[str, float | None] = {}
     parts: tuple["NewTheme", ...] = ()  # themes that were merged into it
 
+    @property
+    def all_seeds(self) -> tuple[int, ...]:
+        return tuple(post for each in (self, *self.parts) for post in each.seeds)
+
+    @property
+    def all_examples(self) -> tuple[str, ...]:
+        return tuple(text for each in (self, *self.parts) for text in each.examples)
+
 
 class Add(_Edit):
     kind: Literal["add"] = "add"
@@ -113,3 +121,7 @@ Edit = Annotated[
     Field(discriminator="kind"),
 ]
 EDIT: TypeAdapter[Edit] = TypeAdapter(Edit)
+
+
+def new_themes(edit: Edit) -> tuple[NewTheme, ...]:
+    return edit.themes if isinstance(edit, Add) else (edit.other,) if isinstance(edit, Split) else ()

@@ -60,9 +60,7 @@ def read_log(path: Path) -> tuple[dict[str, Any], list[Edit]]:
 def _ours(project: Project, now: Snapshot) -> pl.DataFrame:
     space, names = project.space, {key: each.name for key, each in now.state.themes.items()}
     gold = {row: names.get(now.state.gold[space.of_row[row]], "none") for row in project.counted_sample(now).tolist()}
-    seeds = {
-        post for each in now.state.themes.values() for part in (each, *each.parts) for post in part.seeds
-    } - now.state.marks.keys()
+    seeds = {post for each in now.state.themes.values() for post in each.all_seeds} - now.state.marks.keys()
     chosen = np.isin(np.arange(len(space.texts)), list(seeds))  # by Topoi, and so without a person's label
     ours = pl.select(
         row=pl.int_range(1, len(space.of_row) + 1),

@@ -90,8 +90,7 @@ def _settings(table: Table, options: Mapping[str, Any]) -> dict[str, Any]:
         raise TopoiError(
             f'{table.name}: "{names["label"]}" has {count:,} labels, and the limit is {columns.MAX_LABELS}.'
         )
-    encoder = options["encoder"] or defaults.ENCODER
-    encoder = str(folder.resolve()) if (folder := Path(encoder).expanduser()).is_dir() else os.fspath(encoder)
+    encoder = Encoder(os.fspath(options["encoder"] or defaults.ENCODER)).address
     texts = columns.texts(table, str(names["text"]))
     return {
         **names,

@@ -17,9 +17,9 @@ from topoi.models.encoder import Vectors
 from topoi.models.ridge import Rows
 from topoi.runtime.errors import TopoiError
 from topoi.tables import columns
-from topoi.tables.labelsets import UNCODED, read_labels
+from topoi.tables.labelsets import UNCODED, one_label
 from topoi.tables.read import Table
-from topoi.tables.spelling import label_key, tidy_labels
+from topoi.tables.spelling import label_key
 from topoi.workbench import edits
 from topoi.workbench.assignment import Assignment, assign
 from topoi.workbench.edits import NO_THEME, Edit
@@ -90,12 +90,8 @@ class Project:
             if each is not None and (each != NO_THEME or not none_allowed)
         ):
             raise TopoiError("That theme is gone.")
-        new = edit.themes if isinstance(edit, edits.Add) else [edit.other] if isinstance(edit, edits.Split) else []
-        posts = [
-            post
-            for each in (*new, *(part for each in new for part in each.parts), edit)
-            for post in getattr(each, "seeds", ())
-        ]
+        new = edits.new_themes(edit)
+        posts = [*(post for each in new for post in each.all_seeds), *getattr(edit, "seeds", ())]
         posts += [edit.post] if isinstance(edit, edits.Mark | edits.Gold | edits.Correct) else []
         if any(
             post >= len(self.space.texts) or self.space.open[post] == isinstance(edit, edits.Gold) for post in posts
@@ -137,9 +133,7 @@ class Project:
     @cached_property
     def labels(self) -> pl.Series:
         """Each row's own, or null."""
-        if (name := self.settings["label"]) is None:
-            return pl.repeat(None, self.table.frame.height, dtype=pl.String, eager=True)
-        return tidy_labels(read_labels(columns.cells(self.table, name), False, UNCODED).list.first())
+        return one_label(columns.cells_or_nulls(self.table, self.settings["label"]))
 
     @cached_property
     def label_names(self) -> list[str]:

@@ -42,9 +42,7 @@ class State:
             case edits.Merge():
                 self._merge(edit.theme, edit.into)
             case edits.Split():
-                whole = self.themes[edit.theme]
-                typed = tuple(text for each in (whole, *whole.parts) for text in each.examples)
-                self._change(edit.theme, seeds=edit.seeds, examples=typed, parts=())
+                self._change(edit.theme, seeds=edit.seeds, examples=self.themes[edit.theme].all_examples, parts=())
                 self.bad |= {(post, f"{number}.0"): None for post, own in self.bad if own == edit.theme}
                 self._add(f"{number}.0", edit.other)
             case edits.Delete():

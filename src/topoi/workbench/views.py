@@ -175,7 +175,7 @@ def history(project: Project, now: Snapshot) -> list[Json]:
     names, lines, skipped = {NO_THEME: "no theme"}, list[str](), undone(now.log)
     for number, edit in enumerate(now.log, 1):
         lines.append(_line(edit, names, project))
-        new = edit.themes if isinstance(edit, edits.Add) else [edit.other] if isinstance(edit, edits.Split) else []
+        new = edits.new_themes(edit)
         names |= {f"{number}.{place}": f"“{each.name}”" for place, each in enumerate(new)}
         names |= {edit.theme: f"“{edit.name}”"} if isinstance(edit, edits.Rename) else {}
     return [

@@ -10,7 +10,7 @@ from topoi.jobs.opinions.mentions import anchors, find_mentions
 from topoi.jobs.opinions.model import OpinionModel
 from topoi.jobs.opinions.morality import NONE
 from topoi.jobs.opinions.posts import Posts
-from topoi.jobs.opinions.program import mention_id, program_tables
+from topoi.jobs.opinions.program import mention_id, post_id, program_tables
 from topoi.jobs.opinions.spans import WRITTEN
 from topoi.jobs.rules.model import ground_with
 from topoi.jobs.rules.solving import Settings, check_evidence, solve
@@ -20,7 +20,7 @@ from topoi.runtime.errors import TopoiError
 from topoi.runtime.progress import Forecast, progress
 
 _BATCH = 1_000_000  # characters
-# F1 is highest if a label is given from half of the F1 that can be reached (Lipton, Elkan and Naryanaswamy, 2014).
+# F1 is highest if a label is given from half of the F1 that can be reached.
 _LIKELY, _CAST = 1 / 3, 0.2  # one of several labels; and having a role at all, which is harder to tell
 
 
@@ -43,7 +43,7 @@ def apply_model(model: OpinionModel, posts: Posts, hidden: Collection[str] = ())
         for batch in batches:
             own = mentions.join(batch.frame, on="row", how="semi", maintain_order="left")
             tables, exact = probabilities(model, batch, own, hidden)
-            decided = batch.frame.select("row", post=pl.format("p{}", pl.col("row") + 1))
+            decided = batch.frame.select("row", post_id())
             for aspect in design.aspects.values():
                 decided = _with_aspect(decided, tables[aspect.predicate], aspect)
             parts.append(Reading(decided.drop("post"), _with_roles(own, decided, tables, design), exact))

@@ -10,9 +10,16 @@ from topoi.jobs.opinions.morality import NONE, ROLES, cast, read_foundation
 from topoi.jobs.opinions.spans import SPANS
 from topoi.runtime.errors import TopoiError, counted, listed
 from topoi.tables import columns
-from topoi.tables.labelsets import UNCODED, check_separators, compound_labels, each_label, label_lists, read_labels
+from topoi.tables.labelsets import (
+    check_separators,
+    compound_labels,
+    each_label,
+    label_lists,
+    one_label,
+    read_labels,
+)
 from topoi.tables.read import Table
-from topoi.tables.spelling import label_key, text_key, tidy_labels
+from topoi.tables.spelling import label_key, text_key
 
 _ROLES = {each.name: each for each in ROLES}
 
@@ -80,7 +87,7 @@ def _labels(table: Table, column: str, aspect: str) -> pl.Series:
             f"{where}, {listed(written.filter(written.str.contains(';')), 1)} is several labels. Keep one."
         )
     else:
-        lists = label_lists(tidy_labels(read_labels(cells, False, UNCODED).list.first()), False)
+        lists = label_lists(one_label(cells), False)
     if (count := each_label(lists).n_unique()) > columns.MAX_LABELS:
         raise TopoiError(
             f"{where} are {count:,} labels, and the limit is {columns.MAX_LABELS}. To leave it out, pass "

@@ -29,7 +29,7 @@ def write_program(design: Design) -> str:
 
 def program_tables(posts: Posts, mentions: pl.DataFrame, design: Design, teaching: bool) -> dict[str, Table]:
     """`mentions` has an `anchor` too. Only for `teaching` are there labels."""
-    post = pl.format("p{}", pl.col("row") + 1).alias("post")
+    post = post_id()
     labelled = [each for each in design.aspects.values() if teaching and each.learned]
     ours = posts.frame.select(post, "body", *(pl.col(each.name).list.first() for each in labelled if not each.several))
     taken = {*ours.columns, *design.aspects, "value"}
@@ -74,6 +74,10 @@ def program_tables(posts: Posts, mentions: pl.DataFrame, design: Design, teachin
         .join(sides, how="cross", maintain_order="left_right")
     )
     return {name: Table(frame, name, "") for name, frame in frames.items()}
+
+
+def post_id() -> pl.Expr:
+    return pl.format("p{}", pl.col("row") + 1).alias("post")
 
 
 def mention_id() -> pl.Expr:

@@ -118,9 +118,7 @@ def _located(text: str, start: int | None, end: int | None, phrase: str | None) 
 
 
 def _column(table: Table, names: Sequence[str]) -> pl.Series:
-    if (name := columns.usual_column(table, names)) is None:
-        return pl.repeat(None, table.frame.height, dtype=pl.String, eager=True)
-    return columns.cells(table, name)
+    return columns.cells_or_nulls(table, columns.usual_column(table, names))
 
 
 def _numbers(table: Table, names: Sequence[str]) -> pl.Series:

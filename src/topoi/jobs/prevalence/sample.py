@@ -28,11 +28,7 @@ def draw(table: Table, free: NDArray[np.bool_], count: int, hidden: Collection[s
 
 def read_gold(table: Table, own: str | None, samples: Sequence[Table]) -> tuple[pl.Series, list[str]]:
     """Each row's label, from its column `own` and from filled-in samples; and notes."""
-    gold = (
-        columns.label_cells(columns.cells(table, own))
-        if own
-        else pl.repeat(None, table.frame.height, dtype=pl.String, eager=True)
-    )
+    gold = columns.label_cells(columns.cells_or_nulls(table, own))
     notes = []
     for sample in samples:
         labels = columns.cells(sample, columns.find_column(sample, "gold", "--gold takes a sample that was filled in"))
