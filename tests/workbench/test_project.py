@@ -185,3 +185,8 @@ def test_a_merge_keeps_both_themes_posts_and_undoing_it_outdates_the_sample(star
 def test_many_copies_leave_posts_outside_the_sample(posts, tmp_path):
     space = open_project(pl.concat([posts[:25]] * 40), tmp_path / "a.sqlite", NO_OPTIONS, "auto").space
     assert (space.open.sum(), len(space.sample) >= 8) == (17, True)
+
+
+def test_a_dash_or_a_question_mark_is_no_label(posts, tmp_path):
+    rows = posts.with_columns(label=posts["mood"].clone().scatter([0, 1], ["-", "?"]))
+    assert open_project(rows, tmp_path / "a.sqlite", NO_OPTIONS, "auto").label_names == ["angry", "calm"]

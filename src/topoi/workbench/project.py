@@ -133,7 +133,7 @@ class Project:
     @cached_property
     def labels(self) -> pl.Series:
         """Each row's own, or null."""
-        return one_label(columns.cells_or_nulls(self.table, self.settings["label"]))
+        return one_label(columns.label_cells(columns.cells_or_nulls(self.table, self.settings["label"])))
 
     @cached_property
     def label_names(self) -> list[str]:
